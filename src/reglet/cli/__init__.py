@@ -1,0 +1,22 @@
+"""The command line: thin shells over the Python API."""
+
+import sys
+
+import typer
+
+from reglet.errors import RegletError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _overview() -> None:
+    """OCR for historical print."""
+
+
+def main() -> None:
+    try:
+        app()
+    except RegletError as error:
+        typer.echo(f"reglet: {error}", err=True)
+        sys.exit(error.exit_code)

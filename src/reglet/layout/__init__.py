@@ -1,0 +1,1 @@
+"""Finding lines, regions and reading order."""

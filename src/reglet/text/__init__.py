@@ -1,0 +1,1 @@
+"""Graphemes, normalisation and alignment."""

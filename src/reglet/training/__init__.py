@@ -1,0 +1,1 @@
+"""Training models. The only package that imports PyTorch."""
