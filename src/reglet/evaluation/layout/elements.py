@@ -1,0 +1,115 @@
+"""The regions, lines or words of a page, laid out on a canvas."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+import numpy as np
+
+from reglet.evaluation.layout.counts import Level, RegionType
+from reglet.evaluation.layout.frame import Scale
+from reglet.evaluation.layout.order import Order
+from reglet.evaluation.layout.profiles import region_type
+from reglet.evaluation.layout.runs import Canvas, Floats, sum_by
+from reglet.page import Box, Line, Page, Points, Region, RegionKind
+
+#: Rules and pictures are in the reading order of some tools and not of others.
+_READ_KINDS = (RegionKind.TEXT, RegionKind.TABLE)
+
+
+class Element(NamedTuple):
+    id: str
+    outline: Points
+    #: Lines and words are text, with the role that their region has as text.
+    type: RegionType
+    direction: str
+    #: The clockwise turn, in degrees, that makes the text upright.
+    orientation: float
+    #: Whether this is a line and the one before it is in the same region.
+    continues: bool = False
+
+    @property
+    def is_vertical(self) -> bool:
+        return self.direction in ("top-to-bottom", "bottom-to-top")
+
+    def axis(self, level: Level) -> tuple[float, float]:
+        """The way in which reading moves on: from line to line in a region, and along a line."""
+        sine, cosine = math.sin(math.radians(self.orientation)), math.cos(math.radians(self.orientation))
+        right, down = (cosine, -sine), (sine, cosine)
+        if level is Level.REGION:
+            return right if self.is_vertical else down
+        x, y = down if self.is_vertical else right
+        return (-x, -y) if self.direction in ("right-to-left", "bottom-to-top") else (x, y)
+
+
+class Elements:
+    def __init__(self, page: Page, level: Level, canvas: Canvas, scale: Scale) -> None:
+        self._tree = page.order
+        self.items = list(_elements(page, level))
+        lengths = [len(item.outline) for item in self.items]
+        self.has_outlines = any(lengths)
+        self._bounds = list(accumulate(lengths, initial=0))
+        numbers = chain.from_iterable(chain.from_iterable(item.outline for item in self.items))
+        self._points = np.fromiter(numbers, np.float64, 2 * self._bounds[-1]).reshape(-1, 2) * scale
+        self.runs = canvas.rasterise(self._points, lengths)
+        self.kinds = np.array([item.type.kind.value for item in self.items], np.str_)
+        self.areas = sum_by(self.runs.owner, self.runs.end - self.runs.start, len(self.items))
+        self.amounts = self.areas
+
+    def measure(self, canvas: Canvas) -> None:
+        if canvas.has_ink:
+            self.amounts = canvas.measure(self.runs, len(self.items))
+
+    def outline(self, index: int) -> Floats:
+        return self._points[self._bounds[index] : self._bounds[index + 1]]
+
+    def order(self) -> Order:
+        pairs = zip(self.items, self.areas, strict=True)
+        return Order(
+            self._tree, [item.id if area and item.type.kind in _READ_KINDS else None for item, area in pairs]
+        )
+
+    @property
+    def following(self) -> dict[int, int]:
+        return {index - 1: index for index, item in enumerate(self.items) if item.continues}
+
+
+def has_content(page: Page, level: Level) -> bool:
+    """Whether the page claims anything that elements of this level would hold."""
+    return any(
+        any(line.text.strip() for line in region.lines)
+        or (level is not Level.REGION and region.kind is RegionKind.TEXT and region.outline)
+        for region in page.regions
+    )
+
+
+def _elements(page: Page, level: Level) -> Iterator[Element]:
+    for region in page.regions:
+        reading = (
+            getattr(region, "reading_direction", None) or "left-to-right",
+            getattr(region, "orientation", 0) or 0,
+        )
+        if level is Level.REGION:
+            yield Element(region.id, _region_outline(region), region_type(region.kind, region.role), *reading)
+            continue
+        text = region_type(RegionKind.TEXT, region.role if region.kind is RegionKind.TEXT else None)
+        for number, line in enumerate(region.lines):
+            if level is Level.LINE:
+                yield Element(line.id, _line_outline(line), text, *reading, continues=number > 0)
+            else:
+                yield from (Element(word.id, word.outline, text, *reading) for word in line.words)
+
+
+def _region_outline(region: Region) -> Points:
+    return region.outline or _box([point for line in region.lines for point in _line_outline(line)])
+
+
+def _line_outline(line: Line) -> Points:
+    return line.outline or _box([point for word in line.words for point in word.outline])
+
+
+def _box(points: list[tuple[int, int]]) -> Points:
+    return Box.around(points).corners if points else ()

@@ -1,0 +1,129 @@
+"""The comparison of one page's layout with its ground truth."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reglet.errors import UsageError
+from reglet.evaluation.layout.counts import LayoutCounts, Level, LevelCounts, record
+from reglet.evaluation.layout.elements import Elements, has_content
+from reglet.evaluation.layout.faults import FaultFinder
+from reglet.evaluation.layout.frame import binarise, common_frame
+from reglet.evaluation.layout.order import Order, Side, order_penalty
+from reglet.evaluation.layout.overlaps import Overlaps
+from reglet.evaluation.layout.runs import Canvas
+from reglet.evaluation.layout.shapes import ErrorShape, error_shapes
+from reglet.page import Notice, Page, RegionKind
+
+_NAMED_IDS = 5
+
+
+@dataclass(slots=True)
+class LayoutResult:
+    #: The grid of `shapes`: the scan's if one was used, otherwise the truth's.
+    width: int
+    height: int
+    counts: LayoutCounts = field(default_factory=LayoutCounts)
+    shapes: list[ErrorShape] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+
+def evaluate_layout(
+    truth: Page,
+    result: Page,
+    grey: NDArray[np.uint8] | None = None,
+    *,
+    levels: Collection[Level] = tuple(Level),
+    shape_levels: Collection[Level] = (Level.REGION,),
+) -> LayoutResult:
+    """Find the layout errors of `result`, measured in ink if the scan `grey` is given and in area if not."""
+    if grey is not None and (grey.ndim != 2 or grey.dtype != np.uint8):
+        raise UsageError(
+            "the scan must be a 2-D array of 8-bit grey levels", advice="Read it with load_grey."
+        )
+    notices: list[Notice] = []
+    canvas, truth_scale, result_scale, grey = common_frame(truth, result, grey, notices)
+    outcome = LayoutResult(canvas.width, canvas.height, notices=notices)
+    for level in (level for level in Level if level in levels):
+        true = Elements(truth, level, canvas, truth_scale)
+        is_blank = level is Level.REGION and truth.width > 0 and not truth.regions
+        if not (true.areas.any() or is_blank):
+            if true.has_outlines:
+                _report_empty_outlines(true, level, "truth", notices)
+            continue
+        found = Elements(result, level, canvas, result_scale)
+        if not found.has_outlines and has_content(result, level):
+            message = f"The result gives no outlines of {level}s, so this level was not scored."
+            notices.append(Notice("layout-level-missing", message))
+            outcome.counts.unscored_pages[level] += 1
+            continue
+        if grey is not None and not binarise(canvas, grey, true.runs):
+            message = "The scan has no ink where the truth is. It was left aside and areas were measured."
+            notices.append(Notice("layout-no-ink", message))
+        grey = None
+        for elements, side in (true, "truth"), (found, "result"):
+            elements.measure(canvas)
+            _report_empty_outlines(elements, level, side, notices)
+        faults = _compare(level, true, found, canvas, outcome)
+        if level in shape_levels:
+            outcome.shapes += error_shapes(level, faults.faults, true, found, canvas)
+    return outcome
+
+
+def _compare(
+    level: Level, truth: Elements, result: Elements, canvas: Canvas, outcome: LayoutResult
+) -> FaultFinder:
+    counts = LevelCounts(1, int(canvas.has_ink), canvas.amount, int(np.count_nonzero(result.areas)))
+    outcome.counts.levels[level] = counts
+    overlaps = Overlaps(truth, result, canvas)
+    successor = truth.following
+    if level is Level.REGION:
+        order = truth.order()
+        successor = order.successor
+        _judge_order(order, truth, result, overlaps, counts, outcome.notices)
+    faults = FaultFinder(level, truth, result, overlaps, successor)
+    counts.errors = faults.tallies
+    same_kind = truth.kinds[overlaps.truth] == result.kinds[overlaps.result]
+    covered = faults.covered if same_kind.all() else overlaps.covered(same_kind)
+    for item, area, amount, part in zip(
+        truth.items, truth.areas.tolist(), truth.amounts.tolist(), covered.tolist(), strict=True
+    ):
+        if area:
+            record(counts.truth, item.type, 1, amount)
+            record(counts.found, item.type, part > 0, part)
+    return faults
+
+
+def _judge_order(
+    order: Order,
+    truth: Elements,
+    result: Elements,
+    overlaps: Overlaps,
+    counts: LevelCounts,
+    notices: list[Notice],
+) -> None:
+    is_text = result.kinds[overlaps.result] == RegionKind.TEXT
+    judged = is_text & order.listed[overlaps.truth] & (overlaps.amount > 0)
+    true, found, amount = overlaps.truth[judged], overlaps.result[judged], overlaps.amount[judged]
+    if len(np.unique(found)) < 2:
+        return
+    result_order = result.order()
+    if not result_order.listed.any():
+        message = "The result states no reading order, so every step of the true order counts as lost."
+        notices.append(Notice("layout-no-order", message))
+    counts.order_penalty = order_penalty(
+        Side(order, true, amount / truth.amounts[true]),
+        Side(result_order, found, amount / result.amounts[found]),
+    )
+    counts.order_regions = max(1, int(np.count_nonzero(truth.areas[truth.kinds == RegionKind.TEXT])))
+
+
+def _report_empty_outlines(elements: Elements, level: Level, side: str, notices: list[Notice]) -> None:
+    if ids := [elements.items[index].id for index in np.flatnonzero(elements.areas == 0)]:
+        named = ", ".join(ids[:_NAMED_IDS]) + (" and others" if len(ids) > _NAMED_IDS else "")
+        message = f"Left out {len(ids)} {level}(s) of the {side} with no pixel on the page: {named}."
+        notices.append(Notice("layout-empty-outline", message, ids[0]))
