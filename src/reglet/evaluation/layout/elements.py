@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reglet.evaluation.layout.counts import Level, RegionType
+from reglet.evaluation.layout.counts import Level, RegionType, Tally
 from reglet.evaluation.layout.frame import Scale
 from reglet.evaluation.layout.order import Order
 from reglet.evaluation.layout.profiles import region_type
-from reglet.evaluation.layout.runs import Canvas, Floats, sum_by
+from reglet.evaluation.layout.runs import Canvas, Floats, Mask, sum_by
 from reglet.page import Box, Line, Page, Points, Region, RegionKind
 
 #: Rules and pictures are in the reading order of some tools and not of others.
@@ -55,13 +55,25 @@ class Elements:
         numbers = chain.from_iterable(chain.from_iterable(item.outline for item in self.items))
         self._points = np.fromiter(numbers, np.float64, 2 * self._bounds[-1]).reshape(-1, 2) * scale
         self.runs = canvas.rasterise(self._points, lengths)
-        self.kinds = np.array([item.type.kind.value for item in self.items], np.str_)
+        codes: dict[RegionType, int] = {}
+        self._codes = np.array([codes.setdefault(item.type, len(codes)) for item in self.items], np.int64)
+        self._types = list(codes)
+        self.kinds = np.array([type_.kind.value for type_ in codes], np.str_)[self._codes]
         self.areas = sum_by(self.runs.owner, self.runs.end - self.runs.start, len(self.items))
         self.amounts = self.areas
 
     def measure(self, canvas: Canvas) -> None:
         if canvas.has_ink:
             self.amounts = canvas.measure(self.runs, len(self.items))
+
+    def tally(self, chosen: Mask, amounts: Floats) -> dict[RegionType, Tally]:
+        """The number of the chosen elements and the sum of their amounts, by type."""
+        counts, sums = (
+            sum_by(self._codes, part, len(self._types)).tolist() for part in (chosen, amounts * chosen)
+        )
+        return {
+            type_: Tally(n, total) for type_, n, total in zip(self._types, counts, sums, strict=True) if n
+        }
 
     def outline(self, index: int) -> Floats:
         return self._points[self._bounds[index] : self._bounds[index + 1]]
@@ -72,7 +84,6 @@ class Elements:
             self._tree, [item.id if area and item.type.kind in _READ_KINDS else None for item, area in pairs]
         )
 
-    @property
     def following(self) -> dict[int, int]:
         return {index - 1: index for index, item in enumerate(self.items) if item.continues}
 

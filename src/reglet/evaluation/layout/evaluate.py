@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reglet.errors import UsageError
-from reglet.evaluation.layout.counts import LayoutCounts, Level, LevelCounts, record
+from reglet.evaluation.layout.counts import LayoutCounts, Level, LevelCounts
 from reglet.evaluation.layout.elements import Elements, has_content
 from reglet.evaluation.layout.faults import FaultFinder
 from reglet.evaluation.layout.frame import binarise, common_frame
@@ -70,7 +70,7 @@ def evaluate_layout(
             _report_empty_outlines(elements, level, side, notices)
         faults = _compare(level, true, found, canvas, outcome)
         if level in shape_levels:
-            outcome.shapes += error_shapes(level, faults.faults, true, found, canvas)
+            outcome.shapes += error_shapes(level, faults.faults(), true, found, canvas)
     return outcome
 
 
@@ -80,46 +80,41 @@ def _compare(
     counts = LevelCounts(1, int(canvas.has_ink), canvas.amount, int(np.count_nonzero(result.areas)))
     outcome.counts.levels[level] = counts
     overlaps = Overlaps(truth, result, canvas)
-    successor = truth.following
     if level is Level.REGION:
         order = truth.order()
         successor = order.successor
-        _judge_order(order, truth, result, overlaps, counts, outcome.notices)
+        counts.order_penalty, counts.order_regions = judge_order(
+            order, truth, result, overlaps, outcome.notices
+        )
+    else:
+        successor = truth.following()
     faults = FaultFinder(level, truth, result, overlaps, successor)
     counts.errors = faults.tallies
     same_kind = truth.kinds[overlaps.truth] == result.kinds[overlaps.result]
     covered = faults.covered if same_kind.all() else overlaps.covered(same_kind)
-    for item, area, amount, part in zip(
-        truth.items, truth.areas.tolist(), truth.amounts.tolist(), covered.tolist(), strict=True
-    ):
-        if area:
-            record(counts.truth, item.type, 1, amount)
-            record(counts.found, item.type, part > 0, part)
+    counts.truth = truth.tally(truth.areas > 0, truth.amounts)
+    counts.found = truth.tally(covered > 0, covered)
     return faults
 
 
-def _judge_order(
-    order: Order,
-    truth: Elements,
-    result: Elements,
-    overlaps: Overlaps,
-    counts: LevelCounts,
-    notices: list[Notice],
-) -> None:
+def judge_order(
+    order: Order, truth: Elements, result: Elements, overlaps: Overlaps, notices: list[Notice]
+) -> tuple[float, int]:
+    """The penalty and the number of true text regions, or zeros if there is no pair to judge."""
     is_text = result.kinds[overlaps.result] == RegionKind.TEXT
     judged = is_text & order.listed[overlaps.truth] & (overlaps.amount > 0)
     true, found, amount = overlaps.truth[judged], overlaps.result[judged], overlaps.amount[judged]
     if len(np.unique(found)) < 2:
-        return
+        return 0, 0
     result_order = result.order()
     if not result_order.listed.any():
         message = "The result states no reading order, so every step of the true order counts as lost."
         notices.append(Notice("layout-no-order", message))
-    counts.order_penalty = order_penalty(
+    penalty = order_penalty(
         Side(order, true, amount / truth.amounts[true]),
         Side(result_order, found, amount / result.amounts[found]),
     )
-    counts.order_regions = max(1, int(np.count_nonzero(truth.areas[truth.kinds == RegionKind.TEXT])))
+    return penalty, max(1, int(np.count_nonzero(truth.areas[truth.kinds == RegionKind.TEXT])))
 
 
 def _report_empty_outlines(elements: Elements, level: Level, side: str, notices: list[Notice]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -31,7 +32,7 @@ class Fault(NamedTuple):
 
 
 class FaultFinder:
-    """Fills `faults` with the single errors and `tallies` with their sums."""
+    """Sums the errors in `tallies`. `faults` lists them one by one."""
 
     def __init__(
         self, level: Level, truth: Elements, result: Elements, overlaps: Overlaps, successor: dict[int, int]
@@ -42,16 +43,32 @@ class FaultFinder:
         self._found: list[int] = overlaps.result.tolist()
         self._amount: list[float] = overlaps.amount.tolist()
         self.covered = overlaps.covered(np.ones(len(self._true), bool))
-        self.faults: list[Fault] = []
+        self._faults: list[Fault] = []
         self.tallies: dict[ErrorClass, Tally] = {}
         for pairs in self._several(overlaps.result):
             self._merge(pairs)
         for pairs in self._several(overlaps.truth):
             self._split(pairs)
-        self._misses()
-        self._false_detections()
+        uncovered = truth.amounts - self.covered
+        met = np.bincount(overlaps.truth, minlength=len(truth.items)) > 0
+        self._missed, self._cut = (uncovered > 0) & ~met, (uncovered > 0) & met
+        self._false = (np.bincount(overlaps.result, minlength=len(result.items)) == 0) & (result.areas > 0)
+        for error, tallies in (
+            (ErrorType.MISS, truth.tally(self._missed, uncovered)),
+            (ErrorType.PARTIAL_MISS, truth.tally(self._cut, uncovered)),
+            (ErrorType.FALSE_DETECTION, result.tally(self._false, result.amounts)),
+        ):
+            self.tallies.update({ErrorClass(error, type_): tally for type_, tally in tallies.items()})
         if level is Level.REGION:
             self._misclassifications()
+
+    def faults(self) -> Iterator[Fault]:
+        yield from self._faults
+        for index in np.flatnonzero(self._missed | self._cut).tolist():
+            parts = self._found[bisect_left(self._true, index) : bisect_right(self._true, index)]
+            yield Fault(ErrorType.PARTIAL_MISS if parts else ErrorType.MISS, [index], parts)
+        for index in np.flatnonzero(self._false).tolist():
+            yield Fault(ErrorType.FALSE_DETECTION, [], [index])
 
     def _several(self, element: Integers) -> Iterator[list[int]]:
         """The overlaps of each element that has two or more with something in them."""
@@ -62,7 +79,7 @@ class FaultFinder:
             yield pairs[stop - size : stop]
 
     def _note(self, fault: Fault, type_: RegionType, amount: float, other: RegionType | None = None) -> None:
-        self.faults.append(fault)
+        self._faults.append(fault)
         count = len(fault.results) if fault.error is ErrorType.SPLIT else 1
         record(self.tallies, ErrorClass(fault.error, type_, other, fault.allowable), count, amount)
 
@@ -83,7 +100,7 @@ class FaultFinder:
                         record(self.tallies, error, count, count * self._amount[pair])
             larger[own] += 1
             larger_in_chain[head, own] = larger_in_chain.get((head, own), 0) + 1
-        self.faults.append(
+        self._faults.append(
             Fault(ErrorType.MERGE, members, [self._found[pairs[0]]], len(set(chain.values())) == 1)
         )
 
@@ -127,7 +144,9 @@ class FaultFinder:
         )
         share = (1 - max(amounts) / sum(amounts)) * (math.log(len(pairs)) + 0.31)
         self._note(
-            Fault(ErrorType.SPLIT, [whole], parts, allowable), type_, share * self._truth.amounts[whole]
+            Fault(ErrorType.SPLIT, [whole], parts, allowable),
+            type_,
+            share * float(self._truth.amounts[whole]),
         )
 
     @cached_property
@@ -142,22 +161,6 @@ class FaultFinder:
                 return False
             reach = max(reach, high)
         return True
-
-    def _misses(self) -> None:
-        starts = np.searchsorted(self._overlaps.truth, np.arange(len(self._truth.items) + 1)).tolist()
-        for index, amount in enumerate((self._truth.amounts - self.covered).tolist()):
-            if amount:
-                parts = self._found[starts[index] : starts[index + 1]]
-                error = ErrorType.PARTIAL_MISS if parts else ErrorType.MISS
-                self._note(Fault(error, [index], parts), self._truth.items[index].type, amount)
-
-    def _false_detections(self) -> None:
-        met = set(self._found)
-        for index, item in enumerate(self._result.items):
-            if index not in met and self._result.areas[index]:
-                self._note(
-                    Fault(ErrorType.FALSE_DETECTION, [], [index]), item.type, self._result.amounts[index]
-                )
 
     def _misclassifications(self) -> None:
         for true, found, amount in zip(self._true, self._found, self._amount, strict=True):

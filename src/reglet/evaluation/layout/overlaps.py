@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reglet.evaluation.layout.elements import Elements
-from reglet.evaluation.layout.runs import Canvas, Floats, Mask, Runs, intersect, sum_by
+from reglet.evaluation.layout.runs import Canvas, Floats, Mask, intersect, sum_by
 
 
 class Overlaps:
@@ -19,7 +19,9 @@ class Overlaps:
         is_first = np.diff(shared.owner, prepend=-1) != 0
         self.truth, self.result = np.divmod(shared.owner[is_first], results)
         self._pieces = shared._replace(owner=np.cumsum(is_first) - 1)
-        self._keep(~self._inherited(truth, result))
+        del shared
+        if (inherited := self._inherited(truth, result)).any():
+            self._keep(~inherited)
         self.amount = canvas.measure(self._pieces, len(self.truth))
 
     def _inherited(self, truth: Elements, result: Elements) -> Mask:
@@ -51,9 +53,11 @@ class Overlaps:
 
     def covered(self, chosen: Mask) -> Floats:
         """The amount of each true element that lies in any of the chosen overlaps."""
-        pieces = self._pieces.take(chosen[self._pieces.owner])
-        united = self._canvas.unite(Runs(self.truth[pieces.owner], pieces.start, pieces.end))
-        return self._canvas.measure(united, self._truths)
+        shared = chosen & (sum_by(self.truth, chosen, self._truths)[self.truth] > 1)
+        pieces = self._pieces.take(shared[self._pieces.owner])
+        united = self._canvas.unite(pieces._replace(owner=self.truth[pieces.owner]))
+        alone = sum_by(self.truth, self.amount * (chosen & ~shared), self._truths)
+        return alone + self._canvas.measure(united, self._truths)
 
     def extents(self, axes: Floats) -> tuple[Floats, Floats]:
         """Where each overlap begins and ends along the axis of its true element."""

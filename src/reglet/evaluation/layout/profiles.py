@@ -34,6 +34,10 @@ _ERROR_NAMES = (
     "wrong_text_subtype",
     "wrong_picture_type",
 )
+_COMMON_ROLES = (
+    *("paragraph", "heading", "caption", "header", "footer", "page-number", "drop-capital", "signature-mark"),
+    *("catch-word", "marginalia", "footnote", "endnote", "toc-entry", "graphic", "line-drawing", "unknown"),
+)
 _WITHIN_KIND = {RegionKind.TEXT: "wrong_text_subtype", RegionKind.PICTURE: "wrong_picture_type"}
 
 
@@ -139,10 +143,11 @@ def _parse(name: str, document: dict[str, Any]) -> Profile:
             document.get("errors", {}), "[errors]", (*_ERROR_NAMES, "reading_order")
         ).items()
     }
-    regions = {
-        _region_type(key, "[regions]"): _weight(value, f"regions.{key}")
-        for key, value in _table(document.get("regions", {}), "[regions]").items()
-    }
+    regions: dict[RegionType, float] = {}
+    for key, value in _table(document.get("regions", {}), "[regions]").items():
+        if (type_ := _region_type(key, "[regions]")) in regions:
+            raise ValueError(f"[regions] gives {key!r} twice, in two spellings")
+        regions[type_] = _weight(value, f"regions.{key}")
     entries = document.get("rules", [])
     if not isinstance(entries, list):
         raise ValueError("each rule must start with [[rules]], in double brackets")
@@ -189,7 +194,15 @@ def _weight(value: object, place: str) -> float:
 def _region_type(name: str, place: str) -> RegionType:
     kind, _, role = name.partition(":")
     kinds = [kind.value for kind in RegionKind]
-    return region_type(RegionKind(_known(kind.strip(), kinds, place)), role)
+    type_ = region_type(RegionKind(_known(kind.strip(), kinds, place)), role)
+    # Projects have roles of their own, such as "heading2", so only a slip of one letter or so is refused.
+    if (
+        type_.role
+        and not type_.role[-1].isdigit()
+        and difflib.get_close_matches(type_.role, _COMMON_ROLES, cutoff=0.9)
+    ):
+        _known(type_.role, _COMMON_ROLES, place)
+    return type_
 
 
 def region_type(kind: RegionKind, role: str | None) -> RegionType:
