@@ -52,6 +52,9 @@ class Word:
     confidence: float | None = None
     #: One figure from 0 to 1 for each grapheme of the text, or none at all.
     character_confidences: tuple[float, ...] = ()
+    #: For half of a word broken over two lines: the whole word, if a file states it (SUBS_CONTENT).
+    whole_word: str | None = None
+    illegible: bool = False
 
 
 @dataclass(slots=True)
@@ -62,6 +65,9 @@ class Line:
     baseline: Points = ()
     confidence: float | None = None
     words: list[Word] = field(default_factory=list)
+    #: The source file's own name for the line's type, such as "HeadingLine".
+    label: str | None = None
+    illegible: bool = False
 
 
 @dataclass(slots=True)
@@ -72,6 +78,23 @@ class Region:
     #: What the region is for, in PAGE's words: "paragraph", "marginalia", "drop-capital" and so on.
     role: str | None = None
     lines: list[Line] = field(default_factory=list)
+    #: The finer kind of a picture ("image", "graphic", "line-drawing", "chart", "map") or of another
+    #: region ("maths", "chem", "music", "advert", "noise", "unknown", "custom"), in PAGE's words.
+    subkind: str | None = None
+    #: The source file's own name for the region's type, such as "MarginTextZone:note".
+    label: str | None = None
+    #: The region that encloses this one, such as a cell's table. `Page.regions` lists both.
+    parent_id: str | None = None
+    #: A table cell's row, column, row span and column span.
+    cell: tuple[int, int, int, int] | None = None
+    illegible: bool = False
+    #: "left-to-right", "right-to-left", "top-to-bottom" or "bottom-to-top".
+    reading_direction: str | None = None
+    #: Degrees by which to turn the region clockwise to undo its skew, and then to read its text.
+    orientation: float = 0.0
+    reading_orientation: float = 0.0
+    #: The region-level text of a PAGE file, untrimmed. It may disagree with the lines, which prevail.
+    stated_text: str = ""
 
 
 @dataclass(slots=True)
@@ -97,6 +120,8 @@ class Notice:
     code: str
     message: str
     element_id: str | None = None
+    #: Whether it was stored in the file that the page was read from, rather than raised on reading.
+    stored: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +146,9 @@ class Page:
     order: OrderGroup = field(default_factory=OrderGroup)
     provenance: Provenance | None = None
     notices: list[Notice] = field(default_factory=list)
+    #: "pixel", or ALTO's "mm10" or "inch1200" until `reglet.formats.fit_to_size` turns them into pixels.
+    unit: str = "pixel"
+    dpi: float | None = None
 
     def ordered_regions(self) -> list[Region]:
         """All regions in reading order. Those that the order omits come last, as listed."""

@@ -1,0 +1,280 @@
+"""ALTO 1 to 4, in any namespace and unit."""
+
+from math import cos, radians, sin, tau
+from statistics import fmean
+
+from reglet.formats.builder import (
+    Element,
+    PageBuilder,
+    clean,
+    enclosing,
+    local_name,
+    namespace_prefix,
+    per_grapheme,
+)
+from reglet.formats.labels import apply_label, marks_illegible, meaning_of
+from reglet.formats.metadata import notices_from_text, settings_from_json
+from reglet.formats.region_order import settle_order
+from reglet.page import Box, Line, OrderGroup, Page, Points, Provenance, Region, RegionKind, Word
+from reglet.text.hyphens import HYPHENS
+
+_BLOCKS = {
+    "TextBlock": RegionKind.TEXT,
+    "Illustration": RegionKind.PICTURE,
+    "GraphicalElement": RegionKind.SEPARATOR,
+}
+# CC runs from 0 (sure) to 9 (unsure).
+_CHARACTER_CONFIDENCE = {str(digit): 1 - digit / 9 for digit in range(10)}
+_ELLIPSE_CORNERS = 16
+_DIRECTIONS = {"ltr": "left-to-right", "rtl": "right-to-left", "ttb": "top-to-bottom", "btt": "bottom-to-top"}
+
+
+def read_alto(root: Element, words: bool) -> list[Page]:
+    tags = {tag.get("ID", ""): tag for tag in root.iterfind("{*}Tags/*")}
+    pages = root.findall("{*}Layout/{*}Page")
+    return [_AltoReader(root, page, tags, words).read(is_alone=len(pages) == 1) for page in pages]
+
+
+class _AltoReader:
+    def __init__(self, root: Element, page: Element, tags: dict[str, Element], words: bool) -> None:
+        self.root, self.element, self.tags, self.with_words = root, page, tags, words
+        self.builder = PageBuilder(page.get("WIDTH"), page.get("HEIGHT"))
+        ns = namespace_prefix(page)
+        self.line_tag, self.string_tag, self.hyphen_tag = ns + "TextLine", ns + "String", ns + "HYP"
+        self.shape_tag = ns + "Shape"
+        self.next_block: dict[str, str] = {}
+
+    def read(self, is_alone: bool) -> Page:
+        self._description()
+        in_file_order = OrderGroup(self._blocks_in(self.element, None))
+        stated = self.root.find("{*}ReadingOrder")
+        if stated is not None:
+            settle_order(self.builder, self._stated_order(stated, is_alone))
+        else:
+            self.builder.page.order = _chained(in_file_order, self.next_block)
+        return self.builder.finish()
+
+    def _description(self) -> None:
+        page = self.builder.page
+        description = self.root.find("{*}Description")
+        if description is None:
+            return
+        page.image_name = (description.findtext("{*}sourceImageInformation/{*}fileName") or "").strip()
+        unit = (description.findtext("{*}MeasurementUnit") or "").strip().lower() or "pixel"
+        if unit in ("pixel", "mm10", "inch1200"):
+            page.unit = unit
+        else:
+            self.builder.flag("unknown-unit", unit)
+        remarks = [step.text or "" for step in description.iter("{*}processingStepDescription")]
+        page.notices += notices_from_text(remarks)
+        for step in description.iter("{*}ocrProcessingStep", "{*}Processing"):
+            if software := clean(step.findtext("{*}processingSoftware/{*}softwareName") or ""):
+                version = clean(step.findtext("{*}processingSoftware/{*}softwareVersion") or "")
+                models, settings = settings_from_json(step.findtext("{*}processingStepSettings") or "")
+                page.provenance = Provenance(software, version, models, settings)
+
+    def _stated_order(self, element: Element, is_alone: bool) -> OrderGroup:
+        # The order may name lines and words, which stand for their blocks here.
+        block_of = {
+            part.get("ID"): block.get("ID", "")
+            for block in self.element.iter("{*}TextBlock")
+            for part in block.iter(self.line_tag, self.string_tag)
+        }
+        on_page = {block.get("ID") for block in self.element.iter("{*}*")}
+        seen: set[str] = set()
+
+        def group(parent: Element) -> OrderGroup:
+            members: list[str | OrderGroup] = []
+            for child in parent:
+                if local_name(child) != "ElementRef":
+                    members.append(group(child))
+                    continue
+                for reference in child.get("REF", "").split():
+                    block = block_of.get(reference, reference)
+                    if block not in seen and (is_alone or block in on_page):
+                        seen.add(block)
+                        members.append(block)
+            return OrderGroup(members, local_name(parent) != "UnorderedGroup", parent.get("ID"))
+
+        return group(element[0] if len(element) == 1 else element)
+
+    def _blocks_in(self, element: Element, parent_id: str | None) -> list[str | OrderGroup]:
+        """Read the blocks under an element, and return those that belong in the reading order."""
+        members: list[str | OrderGroup] = []
+        for child in element:
+            name = local_name(child)
+            if name in _BLOCKS:
+                region = self._region(child, _BLOCKS[name], parent_id)
+                if region.lines or region.kind is RegionKind.TEXT:
+                    members.append(region.id)
+            elif name != "ComposedBlock":
+                members += self._blocks_in(child, parent_id)
+            elif self._is_region(child):
+                region = self._region(child, RegionKind.TEXT, parent_id)
+                if inner := self._blocks_in(child, region.id):
+                    members.append(OrderGroup([region.id, *inner]))
+            elif inner := self._blocks_in(child, parent_id):
+                members.append(OrderGroup(inner, id=child.get("ID")))
+        return members
+
+    def _is_region(self, composed_block: Element) -> bool:
+        """Tables, pictures and adverts are regions. Other composed blocks only group their members."""
+        meanings = map(meaning_of, self._labels(composed_block))
+        return any(meaning and meaning.kind is not RegionKind.TEXT for meaning in meanings)
+
+    def _tags(self, element: Element) -> list[Element]:
+        return [self.tags[tag] for tag in element.get("TAGREFS", "").split() if tag in self.tags]
+
+    def _labels(self, element: Element) -> list[str]:
+        labels = [element.get("TYPE"), *(tag.get("LABEL") for tag in self._tags(element))]
+        return [label for label in labels if label]
+
+    def _own_label(self, element: Element) -> str | None:
+        """The producer's label. The tags that Reglet derives from kind, role and legibility are none."""
+        tags = (tag for tag in self._tags(element) if tag.get("TYPE") != "derived")
+        return next((tag.get("LABEL") for tag in tags), None) or None
+
+    def _region(self, element: Element, kind: RegionKind, parent_id: str | None) -> Region:
+        region_id = self.builder.claim_id(element.get("ID"), "rg")
+        lines = [self._line(line) for line in element.iterchildren(self.line_tag)]
+        outline = self._outline(element, region_id) or enclosing(line.outline for line in lines)
+        region = Region(region_id, outline, kind, lines=lines, parent_id=parent_id)
+        for label in self._labels(element):
+            apply_label(region, label)
+        region.label = self._own_label(element)
+        # ALTO gives the content's anticlockwise rotation, which the same clockwise turn undoes.
+        region.orientation = self.builder.number(element.get("ROTATION"), region_id) or 0.0
+        if direction := element.get("BASEDIRECTION"):
+            region.reading_direction = _DIRECTIONS.get(direction)
+        if successor := element.get("IDNEXT"):
+            self.next_block[region_id] = successor
+        self.builder.page.regions.append(region)
+        return region
+
+    def _line(self, element: Element) -> Line:
+        line_id = self.builder.claim_id(element.get("ID"), "ln")
+        line = Line(line_id, self._outline(element, line_id))
+        if element.get("TAGREFS"):
+            line.label = self._own_label(element)
+            line.illegible = any(map(marks_illegible, self._labels(element)))
+        if baseline := element.get("BASELINE"):
+            self._baseline(line, baseline)
+        strings = list(element.iterchildren(self.string_tag))
+        contents = [string.get("CONTENT") or _glyph_text(string) for string in strings]
+        line.text = clean(" ".join([content for content in map(str.strip, contents) if content]))
+        hyphen = next(element.iterchildren(self.hyphen_tag), None)
+        sign = "" if hyphen is None else _hyphen_sign(hyphen, line.text)
+        if len(strings) == 1 and " " in line.text:
+            # eScriptorium and Transkribus put a whole line into one String.
+            line.confidence = self.builder.confidence(strings[0].get("WC"), line_id)
+        elif self.with_words:
+            pairs = zip(strings, contents, strict=True)
+            line.words = [self._word(string, content) for string, content in pairs if content.strip()]
+            if sign and line.words and hyphen is not None:
+                self._append_hyphen(line.words[-1], sign, hyphen, strings[-1].get("CC", ""))
+        line.text += sign
+        return line
+
+    def _baseline(self, line: Line, baseline: str) -> None:
+        box = Box.around(line.outline) if line.outline else None
+        if len(baseline.replace(",", " ").split()) > 2:
+            line.baseline = self.builder.baseline(baseline, line.id)
+            # For a line without a polygon, eScriptorium states the box of the baseline itself.
+            if line.baseline and line.outline == Box.around(line.baseline).corners:
+                line.outline = ()
+        elif box and (height := self.builder.number(baseline, line.id)):
+            # Before version 4.2 a baseline was one height.
+            line.baseline = self.builder.baseline(f"{box.left} {height} {box.right} {height}", line.id)
+
+    def _word(self, string: Element, content: str) -> Word:
+        get = string.get
+        word_id = self.builder.claim_id(get("ID"), "wd")
+        confidence = self.builder.confidence(get("WC"), word_id)
+        word = Word(word_id, self._outline(string, word_id), clean(content), confidence)
+        if len(string) and (glyphs := string.findall("{*}Glyph[@GC]")):
+            values = [self.builder.confidence(glyph.get("GC"), word_id) or 0.0 for glyph in glyphs]
+            word.character_confidences = per_grapheme(content, values)
+        if not word.character_confidences and (digits := get("CC")):
+            values = _character_confidences(digits)
+            # The figure for a line's final hyphen may be listed with the word before it.
+            if len(values) == len(content) + 1 and get("SUBS_TYPE") == "HypPart1":
+                values.pop()
+            word.character_confidences = per_grapheme(content, values)
+            if not word.character_confidences:
+                self.builder.flag("confidence-count", word_id)
+        if get("SUBS_TYPE") in ("HypPart1", "HypPart2"):
+            word.whole_word = clean(get("SUBS_CONTENT", "")) or None
+        if get("TAGREFS"):
+            word.illegible = any(map(marks_illegible, self._labels(string)))
+        return word
+
+    def _append_hyphen(self, word: Word, sign: str, hyphen: Element, digits: str) -> None:
+        if known := word.character_confidences:
+            listed = _character_confidences(digits)
+            word.character_confidences += (listed[-1] if len(listed) > len(word.text) else fmean(known),)
+        word.text += sign
+        span = self.builder.whole_numbers((hyphen.get("HPOS"), hyphen.get("WIDTH")), word.id)
+        if span and word.outline and (box := Box.around(word.outline)).corners == word.outline:
+            word.outline = self.builder.box(box.left, box.top, max(box.right, sum(span)), box.bottom, word.id)
+
+    def _outline(self, element: Element, element_id: str) -> Points:
+        if len(element) and (shape := element[0]).tag == self.shape_tag and len(shape):
+            points = shape[0].get("POINTS") or self._ellipse(shape[0], element_id)
+            if outline := self.builder.outline(points, element_id):
+                return outline
+        get = element.get
+        numbers = self.builder.whole_numbers(
+            (get("HPOS"), get("VPOS"), get("WIDTH"), get("HEIGHT")), element_id
+        )
+        if not any(numbers):
+            return ()
+        left, top, width, height = numbers
+        return self.builder.box(left, top, left + width, top + height, element_id)
+
+    def _ellipse(self, shape: Element, element_id: str) -> str:
+        """The points around an Ellipse or Circle."""
+        names = ("HPOS", "VPOS", "HLENGTH", "VLENGTH", "RADIUS", "ROTATION")
+        x, y, width, height, radius, turn = (
+            self.builder.number(shape.get(n), element_id) or 0 for n in names
+        )
+        angles = (tau * step / _ELLIPSE_CORNERS for step in range(_ELLIPSE_CORNERS))
+        around = (complex((radius or width / 2) * cos(a), (radius or height / 2) * sin(a)) for a in angles)
+        rotation = complex(cos(radians(turn)), -sin(radians(turn)))
+        return " ".join(f"{x + (p * rotation).real} {y + (p * rotation).imag}" for p in around)
+
+
+def _glyph_text(string: Element) -> str:
+    return "".join(glyph.get("CONTENT", "") for glyph in string.iterchildren("{*}Glyph"))
+
+
+def _hyphen_sign(hyphen: Element, text: str) -> str:
+    """The printed sign that a HYP stands for, unless the String before it already ends in one."""
+    if text[-1:] in HYPHENS:
+        return ""
+    sign = clean(hyphen.get("CONTENT", ""))
+    # Producers also write an invisible soft hyphen, a character's number, or nothing.
+    return sign if len(sign) == 1 and sign != "\u00ad" else "-"
+
+
+def _character_confidences(digits: str) -> list[float]:
+    try:
+        return [_CHARACTER_CONFIDENCE[digit] for digit in digits if digit not in " ,"]
+    except KeyError:
+        return []
+
+
+def _chained(in_file_order: OrderGroup, next_block: dict[str, str]) -> OrderGroup:
+    """The order that IDNEXT gives, where that differs from the file's."""
+    if not next_block:
+        return in_file_order
+    blocks = list(in_file_order.region_ids())
+    waiting, successors = set(blocks), set(next_block.values())
+    chained: list[str | OrderGroup] = []
+    # Blocks in a loop have no head, so every block gets a second turn.
+    for head in [block for block in blocks if block not in successors] + blocks:
+        block = head
+        while block in waiting:
+            waiting.remove(block)
+            chained.append(block)
+            block = next_block.get(block, "")
+    return in_file_order if chained == blocks else OrderGroup(chained)

@@ -1,0 +1,40 @@
+"""Which files are documents, and the name by which they pair with scans and with each other."""
+
+import re
+from os import PathLike
+from pathlib import Path, PurePath
+
+from reglet.errors import InputError
+
+_DOCUMENT = r"\.(?:xml|alto|hocr|html?|xhtml|json|txt)"
+_IMAGE = r"\.(?:png|jpe?g|tiff?|jp2|jpx|j2k|webp|pdf)"
+_QUALIFIER = r"\.(?:gt|ocr|pred|page|alto|abbyy|hocr|gcv)"
+# OCRopus and OCR4all pair NAME.bin.png and NAME.nrm.png with NAME.gt.txt.
+_SUFFIXES = re.compile(rf"(?<=.)(?:(?:{_QUALIFIER})*{_DOCUMENT}|(?:\.bin|\.nrm)?{_IMAGE})\Z", re.IGNORECASE)
+_DOCUMENT_SUFFIX = re.compile(rf"{_DOCUMENT}\Z", re.IGNORECASE)
+# Export tools put these beside the pages.
+_COMPANION = re.compile(r"(?:(?:.*[-_.])?mets|metadata|doc)\.xml", re.IGNORECASE)
+
+
+def document_name(path: str | PathLike[str]) -> str:
+    """The file's name without its known suffixes: "vol.1.gt.txt" and "vol.1.page.xml" give "vol.1"."""
+    return _SUFFIXES.sub("", PurePath(path).name)
+
+
+def list_documents(folder: Path, *, recursive: bool = False) -> list[Path]:
+    """A folder's OCR and ground-truth files, judged by suffix and sorted. Several may share a name.
+
+    Hidden files, METS files and Transkribus's metadata.xml and doc.xml are left out.
+    """
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+    except OSError as error:
+        raise InputError(f"cannot be listed ({error.strerror})", folder, "Check the path.") from error
+    documents = []
+    for entry in entries:
+        if entry.is_dir():
+            if recursive and not entry.is_symlink():
+                documents += list_documents(entry, recursive=True)
+        elif _DOCUMENT_SUFFIX.search(entry.name) and not _COMPANION.fullmatch(entry.name):
+            documents.append(entry)
+    return documents

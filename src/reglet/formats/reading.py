@@ -1,0 +1,27 @@
+"""Reading a file of any supported format into pages."""
+
+from os import PathLike
+from pathlib import Path
+
+from reglet.errors import InputError
+from reglet.page import Page
+
+
+def read_pages(path: str | PathLike[str], *, words: bool = True) -> list[Page]:
+    """Every page of a PAGE, ALTO, ABBYY, hOCR, Google Vision or text file, told apart by content.
+
+    The pages of a multi-page file are named NAME-0001, NAME-0002 and so on. With `words=False` lines
+    have their text but no `Word`s, which is several times faster.
+    """
+    from reglet.formats.source import open_source  # Keeps lxml away from those who only write.
+
+    return open_source(Path(path)).pages(words=words)
+
+
+def read_page(path: str | PathLike[str], *, words: bool = True) -> Page:
+    """The page of a one-page file. See `read_pages`."""
+    pages = read_pages(path, words=words)
+    if len(pages) > 1:
+        advice = "Split it into one file a page with `reglet convert`."
+        raise InputError(f"holds {len(pages)} pages where one is expected", path, advice)
+    return pages[0]

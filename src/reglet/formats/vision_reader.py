@@ -1,0 +1,153 @@
+"""Google Cloud Vision JSON: the full document tree where there is one, or else the flat list of words."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from reglet.errors import InputError
+from reglet.formats.builder import PageBuilder, clean, enclosing, per_grapheme
+from reglet.page import Line, OrderGroup, Page, Points, Provenance, Region, RegionKind, Word
+from reglet.text.hyphens import HYPHENS
+
+Json = dict[str, Any]
+
+_KINDS = {
+    "TABLE": RegionKind.TABLE,
+    "PICTURE": RegionKind.PICTURE,
+    "RULER": RegionKind.SEPARATOR,
+    "BARCODE": RegionKind.OTHER,
+}
+# Client libraries write these enumerations as numbers.
+_BLOCK_TYPES = {2: "TABLE", 3: "PICTURE", 4: "RULER", 5: "BARCODE"}
+_BREAKS = {1: "SPACE", 2: "SURE_SPACE", 3: "EOL_SURE_SPACE", 4: "HYPHEN", 5: "LINE_BREAK"}
+_LINE_ENDS = ("EOL_SURE_SPACE", "HYPHEN", "LINE_BREAK")
+_SNAKE_CASE = {
+    name: re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
+    for name in (
+        *("fullTextAnnotation", "textAnnotations", "boundingBox", "boundingPoly", "normalizedVertices"),
+        *("blockType", "detectedBreak", "isPrefix"),
+    )
+}
+
+
+def read_vision(content: Any, path: Path, words: bool) -> list[Page]:
+    try:
+        pages = [page for response in _responses(content, path) for page in _pages(response, path)]
+    except (AttributeError, KeyError, TypeError, RecursionError) as error:
+        advice = "Save the API's response without changes."
+        raise InputError("does not have the structure of a Google Vision response", path, advice) from error
+    for page in pages:
+        page.provenance = Provenance("Google Cloud Vision", "")
+        page.order = OrderGroup([region.id for region in page.regions if region.lines])
+        if not words:
+            for line in page.lines:
+                line.words = []
+    return pages
+
+
+def _get(node: Json, name: str, default: Any = None) -> Any:
+    """A field by its REST name, or by the name that the Python client gives it."""
+    if name in node:
+        return node[name] or default
+    return node.get(_SNAKE_CASE.get(name, name)) or default
+
+
+def _responses(content: Any, path: Path, is_listed: bool = False) -> list[Json]:
+    if isinstance(content, list):
+        return [response for item in content for response in _responses(item, path, is_listed)]
+    if "responses" in content:
+        return _responses(content["responses"], path, is_listed=True)
+    # The response for a blank page is empty, which only its place in a list of responses can vouch for.
+    if is_listed or any(re.fullmatch("(full_?)?text_?annotations?|error", key, re.I) for key in content):
+        return [content]
+    raise InputError("is JSON, but no Google Vision response", path, "Give the JSON that the API returned.")
+
+
+def _pages(response: Json, path: Path) -> list[Page]:
+    if error := response.get("error"):
+        cause = f"holds an error from Google Vision instead of text ({error.get('message', 'no message')})"
+        raise InputError(cause, path, "Send the image again.")
+    if pages := _get(response, "fullTextAnnotation", {}).get("pages"):
+        return [_document_page(page) for page in pages]
+    return [_flat_page(_get(response, "textAnnotations", []), _get(response, "fullTextAnnotation", {}))]
+
+
+def _outline(builder: PageBuilder, node: Json, element_id: str) -> Points:
+    polygon = _get(node, "boundingBox") or _get(node, "boundingPoly", {})
+    vertices, width, height = polygon.get("vertices"), 1, 1
+    if not vertices:
+        vertices = _get(polygon, "normalizedVertices", [])
+        width, height = builder.page.width, builder.page.height
+    # A coordinate of zero is left out.
+    points = (f"{vertex.get('x', 0) * width} {vertex.get('y', 0) * height}" for vertex in vertices)
+    return builder.outline(" ".join(points), element_id)
+
+
+def _line(builder: PageBuilder, text: str, words: list[Word]) -> Line:
+    outline = enclosing(word.outline for word in words)
+    return Line(builder.claim_id(None, "ln"), outline, clean(text), words=words)
+
+
+def _document_page(node: Json) -> Page:
+    builder = PageBuilder(node.get("width"), node.get("height"))
+    for block in node.get("blocks", []):
+        region_id = builder.claim_id(None, "rg")
+        block_type = _get(block, "blockType")
+        kind = _KINDS.get(_BLOCK_TYPES.get(block_type, block_type), RegionKind.TEXT)
+        lines = [line for paragraph in block.get("paragraphs", []) for line in _lines(builder, paragraph)]
+        builder.page.regions.append(Region(region_id, _outline(builder, block, region_id), kind, lines=lines))
+    return builder.finish()
+
+
+def _lines(builder: PageBuilder, paragraph: Json) -> list[Line]:
+    lines: list[Line] = []
+    text, words = "", []
+    for node in paragraph.get("words", []):
+        symbols = node.get("symbols", [])
+        word = _word(builder, node, symbols)
+        gap = _break_after(symbols[-1] if symbols else node) or _break_after(node)
+        if gap == "HYPHEN" and word.text[-1:] not in HYPHENS:
+            # This break stands for a printed hyphen that is not among the symbols.
+            word.text += "-"
+            word.character_confidences += word.character_confidences[-1:]
+        words.append(word)
+        text += word.text + (" " if gap else "")
+        if gap in _LINE_ENDS:
+            lines.append(_line(builder, text, words))
+            text, words = "", []
+    return [*lines, _line(builder, text, words)] if words else lines
+
+
+def _word(builder: PageBuilder, node: Json, symbols: list[Json]) -> Word:
+    word_id = builder.claim_id(None, "wd")
+    text = "".join(symbol.get("text", "") for symbol in symbols)
+    word = Word(word_id, _outline(builder, node, word_id), clean(text))
+    word.confidence = builder.confidence(node.get("confidence"), word_id)
+    figures = (builder.confidence(symbol.get("confidence"), word_id) for symbol in symbols)
+    word.character_confidences = per_grapheme(text, [figure for figure in figures if figure is not None])
+    return word
+
+
+def _break_after(node: Json) -> str | None:
+    detected = _get(_get(node, "property", {}), "detectedBreak", {})
+    kind = detected.get("type") or detected.get("type_")
+    return None if _get(detected, "isPrefix") or kind == "UNKNOWN" else _BREAKS.get(kind, kind)
+
+
+def _flat_page(annotations: list[Json], full_text: Json) -> Page:
+    """The first annotation holds the page's text with its line breaks, and each other one a word."""
+    builder = PageBuilder(None, None)
+    text = annotations[0]["description"] if annotations else full_text.get("text", "")
+    waiting = list(reversed(annotations[1:]))
+    lines = []
+    for row in filter(str.strip, text.splitlines()):
+        words, position = [], 0
+        while waiting and (found := row.find(piece := waiting[-1]["description"], position)) >= 0:
+            position = found + len(piece)
+            word_id = builder.claim_id(None, "wd")
+            words.append(Word(word_id, _outline(builder, waiting.pop(), word_id), clean(piece)))
+        lines.append(_line(builder, row, words))
+    if lines:
+        outline = enclosing(line.outline for line in lines)
+        builder.page.regions.append(Region(builder.claim_id(None, "rg"), outline, lines=lines))
+    return builder.finish()
