@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -121,6 +122,14 @@ def test_what_does_not_fit_is_reported(size, grey, code):
 @pytest.mark.parametrize("size", [(0, 0), (1000, 1000)])
 def test_a_page_size_may_be_absent(size):
     assert errors(page(*column("AB"), size=(0, 0)), page(*column("A"), size=size)) == {"miss": (1, 0, 9000)}
+
+
+def test_physical_units_are_related_by_the_page_size():
+    physical = replace(page(box("A", 0, 0, 400, 360), size=(4000, 4000)), unit="inch1200")
+    assert errors(page(*column("AB")), physical) == {"miss": (1, 0, 9000)}
+    assert errors(physical, page(*column("AB"))) == {"false_detection": (1, 0, 9000)}
+    outcome = evaluate_layout(page(*column("AB")), replace(physical, width=0, height=0))
+    assert (outcome.counts.levels, codes(outcome)) == ({}, ["layout-level-missing"])
 
 
 def test_a_colour_array_is_refused():

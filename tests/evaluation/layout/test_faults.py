@@ -50,6 +50,8 @@ def test_overlapping_results_cover_a_pixel_once():
         ({"role": "heading"}, {"role": "paragraph"}, True),
         ({"role": "heading"}, {}, True),
         ({}, {"role": "heading"}, False),
+        ({"kind": PICTURE, "subkind": "chart"}, {"kind": PICTURE, "subkind": "image"}, True),
+        ({"kind": PICTURE, "subkind": "chart"}, {"kind": PICTURE, "subkind": "chart", "role": "pie"}, False),
         ({"role": "TOC-entry"}, {"role": "toc_entry"}, False),
     ],
 )
@@ -185,3 +187,47 @@ def test_any_outlines_give_bounded_scores_and_shapes_on_the_page(true, found, wi
         assert 0 < scores.area.harmonic <= scores.area.arithmetic + 1e-12 <= 1 + 1e-9
         assert scores.found is None or 0 <= scores.score <= scores.found <= 1
     assert all(0 <= x <= 50 and 0 <= y <= 50 for shape in outcome.shapes for x, y in shape.polygon)
+
+
+@pytest.mark.parametrize(
+    ("reading", "order", "allowable"),
+    [
+        ({}, "AB", 0),
+        ({"reading_orientation": 90}, "AB", 2),
+        ({"reading_orientation": 90}, "BA", 0),
+        ({"orientation": -90}, "BA", 2),
+        ({"reading_direction": "top-to-bottom"}, "BA", 2),
+    ],
+)
+def test_turned_and_vertical_text_is_judged_along_its_own_axis(reading, order, allowable):
+    halves = box("A", 0, 0, 50, 99, **reading), box("B", 50, 0, 99, 99, **reading)
+    assert errors(page(*halves, order=order), ALL)["merge"][:2] == (2, allowable)
+    assert errors(page(box("w", 0, 0, 99, 99, **reading)), page(*halves))["split"][:2] == (
+        2,
+        2 if reading else 0,
+    )
+
+
+@pytest.mark.parametrize(
+    ("reading", "allowable"),
+    [
+        ({"orientation": 10}, 2),
+        ({"orientation": 355}, 2),
+        ({"orientation": -11}, 0),
+        ({"reading_direction": "left-to-right"}, 2),
+        ({"reading_direction": "right-to-left"}, 0),
+    ],
+)
+def test_merged_regions_must_be_read_alike(reading, allowable):
+    truth = page(box("A", 0, 0, 100, 90), box("B", 0, 100, 100, 190, **reading))
+    assert errors(truth, ALL)["merge"][:2] == (2, allowable)
+
+
+def test_nested_regions_count_through_the_region_around_them():
+    table = box("T", 0, 100, 100, 190, kind=RegionKind.TABLE)
+    cells = [box(id_, 0, top, 100, top + 40, parent_id="T") for id_, top in (("c", 100), ("d", 150))]
+    first, last = box("A", 0, 0, 100, 90), box("B", 0, 200, 100, 290)
+    truth = page(first, table, *cells, last, order="AcdB")
+    outcome = evaluate_layout(truth, page(first, table, last))
+    assert (outcome.shapes, score_layout(outcome.counts).reading_order) == ([], 1)
+    assert errors(truth, page()) == {"miss": (3, 0, 27000)}

@@ -20,6 +20,10 @@ def loose(*members):
     return OrderGroup(list(members), ordered=False)
 
 
+def numbered(tree, ids=IDS):
+    return Order(tree, {id_: number for number, id_ in enumerate(ids)}, len(ids))
+
+
 def penalty(true_order, found_order, ids="ABC"):
     truth, result = (page(*column(ids), order=order) for order in (true_order, found_order))
     return evaluate_layout(truth, result).counts.levels["region"].order_penalty
@@ -44,7 +48,7 @@ def readings(node):
 @given(trees())
 def test_relations_agree_with_all_the_ways_to_read_the_tree(tree):
     everyone, ways = np.arange(len(IDS)), readings(tree)
-    relations = Order(tree, IDS).relations(everyone, everyone)
+    relations = numbered(tree).relations(everyone, everyone)
     for (i, a), (j, b) in permutations(enumerate(IDS), 2):
         if a not in ways[0] or b not in ways[0]:
             assert relations[i, j] == Relation.UNDEFINED
@@ -65,7 +69,7 @@ def test_relations_agree_with_all_the_ways_to_read_the_tree(tree):
 def test_penalty_is_the_weighted_sum_over_pairs(true_tree, found_tree, batch):
     random = np.random.default_rng(1)
     truth, result = (
-        Side(Order(t, IDS), random.integers(0, 6, 13), random.random(13)) for t in (true_tree, found_tree)
+        Side(numbered(t), random.integers(0, 6, 13), random.random(13)) for t in (true_tree, found_tree)
     )
     true, found = (side.order.relations(side.region, side.region) for side in (truth, result))
     expected = sum(
@@ -122,4 +126,4 @@ def test_pages_without_a_true_order_do_not_dilute_the_pooled_rate():
 def test_too_many_regions_are_refused():
     ids = [str(number) for number in range(module.MAX_REGIONS + 1)]
     with pytest.raises(InputError, match="10,001 regions"):
-        Order(OrderGroup(ids), ids)
+        numbered(OrderGroup(ids), ids)

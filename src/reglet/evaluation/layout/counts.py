@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
@@ -28,7 +29,22 @@ class ErrorType(StrEnum):
 
 class RegionType(NamedTuple):
     kind: RegionKind
-    role: str | None = None
+    #: Ever finer names joined by colons: "heading", "graphic:logo".
+    subtype: str | None = None
+
+    @classmethod
+    def named(cls, kind: RegionKind, *names: str | None) -> RegionType:
+        """Tools spell one name in several ways: "TOC-entry", "toc_entry"."""
+        spelled = (re.sub(r"[\s_]+", "-", name.strip().lower()) for name in names if name)
+        return cls(kind, ":".join(filter(None, spelled)) or None)
+
+    def lineage(self) -> Iterator[RegionType]:
+        """This type, and then each wider one that includes it."""
+        subtype = self.subtype
+        while subtype:
+            yield RegionType(self.kind, subtype)
+            subtype = subtype.rpartition(":")[0]
+        yield RegionType(self.kind)
 
 
 class ErrorClass(NamedTuple):

@@ -12,9 +12,9 @@ import numpy as np
 from reglet.evaluation.layout.counts import Level, RegionType, Tally
 from reglet.evaluation.layout.frame import Scale
 from reglet.evaluation.layout.order import Order
-from reglet.evaluation.layout.profiles import region_type
 from reglet.evaluation.layout.runs import Canvas, Floats, Mask, sum_by
-from reglet.page import Box, Line, Page, Points, Region, RegionKind
+from reglet.formats.builder import enclosing
+from reglet.page import Line, Page, Points, Region, RegionKind
 
 #: Rules and pictures are in the reading order of some tools and not of others.
 _READ_KINDS = (RegionKind.TEXT, RegionKind.TABLE)
@@ -47,7 +47,7 @@ class Element(NamedTuple):
 
 class Elements:
     def __init__(self, page: Page, level: Level, canvas: Canvas, scale: Scale) -> None:
-        self._tree = page.order
+        self._page = page
         self.items = list(_elements(page, level))
         lengths = [len(item.outline) for item in self.items]
         self.has_outlines = any(lengths)
@@ -79,10 +79,13 @@ class Elements:
         return self._points[self._bounds[index] : self._bounds[index + 1]]
 
     def order(self) -> Order:
-        pairs = zip(self.items, self.areas, strict=True)
-        return Order(
-            self._tree, [item.id if area and item.type.kind in _READ_KINDS else None for item, area in pairs]
-        )
+        pairs = enumerate(zip(self.items, self.areas, strict=True))
+        numbers = {item.id: n for n, (item, area) in pairs if area and item.type.kind in _READ_KINDS}
+        # An order may name the cells of a table and not the table.
+        for region in self._page.regions:
+            if region.parent_id in numbers:
+                numbers.setdefault(region.id, numbers[region.parent_id])
+        return Order(self._page.order, numbers, len(self.items))
 
     def following(self) -> dict[int, int]:
         return {index - 1: index for index, item in enumerate(self.items) if item.continues}
@@ -98,15 +101,20 @@ def has_content(page: Page, level: Level) -> bool:
 
 
 def _elements(page: Page, level: Level) -> Iterator[Element]:
+    # Nested regions are scored as part of the one around them, if that has a place on the page.
+    placed: set[str | None] = set()
     for region in page.regions:
-        reading = (
-            getattr(region, "reading_direction", None) or "left-to-right",
-            getattr(region, "orientation", 0) or 0,
-        )
+        reading = region.reading_direction or "left-to-right", region.orientation + region.reading_orientation
         if level is Level.REGION:
-            yield Element(region.id, _region_outline(region), region_type(region.kind, region.role), *reading)
+            outline, is_nested = _region_outline(region), region.parent_id in placed
+            if outline or is_nested:
+                placed.add(region.id)
+            if not is_nested:
+                yield Element(
+                    region.id, outline, RegionType.named(region.kind, region.subkind, region.role), *reading
+                )
             continue
-        text = region_type(RegionKind.TEXT, region.role if region.kind is RegionKind.TEXT else None)
+        text = RegionType.named(RegionKind.TEXT, region.role if region.kind is RegionKind.TEXT else None)
         for number, line in enumerate(region.lines):
             if level is Level.LINE:
                 yield Element(line.id, _line_outline(line), text, *reading, continues=number > 0)
@@ -115,12 +123,8 @@ def _elements(page: Page, level: Level) -> Iterator[Element]:
 
 
 def _region_outline(region: Region) -> Points:
-    return region.outline or _box([point for line in region.lines for point in _line_outline(line)])
+    return region.outline or enclosing(map(_line_outline, region.lines))
 
 
 def _line_outline(line: Line) -> Points:
-    return line.outline or _box([point for word in line.words for point in word.outline])
-
-
-def _box(points: list[tuple[int, int]]) -> Points:
-    return Box.around(points).corners if points else ()
+    return line.outline or enclosing(word.outline for word in line.words)

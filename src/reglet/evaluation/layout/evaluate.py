@@ -55,10 +55,14 @@ def evaluate_layout(
             if true.has_outlines:
                 _report_empty_outlines(true, level, "truth", notices)
             continue
-        found = Elements(result, level, canvas, result_scale)
-        if not found.has_outlines and has_content(result, level):
-            message = f"The result gives no outlines of {level}s, so this level was not scored."
-            notices.append(Notice("layout-level-missing", message))
+        found = Elements(result, level, canvas, result_scale or (1, 1))
+        if not result_scale if found.has_outlines else has_content(result, level):
+            cause = (
+                f"The result is in {result.unit}, the truth in {truth.unit}, and a page size is missing"
+                if found.has_outlines
+                else f"The result gives no outlines of {level}s"
+            )
+            notices.append(Notice("layout-level-missing", f"{cause}, so {level}s were not scored."))
             outcome.counts.unscored_pages[level] += 1
             continue
         if grey is not None and not binarise(canvas, grey, true.runs):

@@ -165,5 +165,5 @@ class FaultFinder:
     def _misclassifications(self) -> None:
         for true, found, amount in zip(self._true, self._found, self._amount, strict=True):
             wanted, given = self._truth.items[true].type, self._result.items[found].type
-            if amount and wanted not in (given, RegionType(given.kind)):
+            if amount and wanted not in given.lineage():
                 self._note(Fault(ErrorType.MISCLASSIFICATION, [true], [found]), wanted, amount, given)

@@ -2,51 +2,64 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from reglet.errors import InputError
 from reglet.evaluation.layout.runs import Canvas, Runs
+from reglet.formats.scaling import UNITS_PER_INCH, fit_to_size
 from reglet.page import Notice, Page
 
 Scale = tuple[float, float]
+Size = tuple[int, int]
 
-#: Rounding and unit conversions move the ratio of a page's sides by less than this.
-_SHAPE_TOLERANCE = 0.02
+#: The grid for a truth in physical units that comes without a scan.
+_ASSUMED_DPI = 300
 _THRESHOLD_SAMPLE_ROWS = 1500
 
 
 class Frame(NamedTuple):
     canvas: Canvas
     truth_scale: Scale
-    result_scale: Scale
+    #: None if nothing tells how the result's unit relates to the truth's.
+    result_scale: Scale | None
     #: The scan, if it fits the truth.
     grey: NDArray[np.uint8] | None
 
 
 def common_frame(truth: Page, result: Page, grey: NDArray[np.uint8] | None, notices: list[Notice]) -> Frame:
     """The grid is the scan's if that fits the truth, and otherwise the truth's."""
-    scan_size = None if grey is None or not grey.size else (grey.shape[1], grey.shape[0])
-    truth_size = _size(truth) or scan_size or _size(result) or _reach(truth, result)
-    truth_scale = _scale(truth_size, scan_size) if scan_size else None
-    if scan_size and not truth_scale:
-        message = _mismatch("scan", scan_size, truth_size) + " It was left aside and areas were measured."
+    if grey is not None and not (grey.size and _fits(truth, grey.shape[::-1])):
+        message = _mismatch("scan", grey.shape[::-1], truth) + " It was left aside and areas were measured."
         notices.append(Notice("layout-scan-mismatch", message))
-    size = scan_size if scan_size and truth_scale else truth_size
-    result_size = _size(result) or truth_size
-    result_scale = _scale(result_size, size)
-    if not result_scale:
-        message = _mismatch("result", result_size, truth_size) + " Its coordinates were taken as the truth's."
-        notices.append(Notice("layout-size-mismatch", message))
-    elif result_size != truth_size:
-        message = "The result was scaled from {} x {} to the truth's {} x {}.".format(
-            *result_size, *truth_size
-        )
-        notices.append(Notice("layout-rescaled", message))
-    own_scale = truth_scale or (1, 1)
-    return Frame(Canvas(*size), own_scale, result_scale or own_scale, grey if truth_scale else None)
+        grey = None
+    same_unit = truth.unit == result.unit
+    if grey is not None:
+        size = grey.shape[1], grey.shape[0]
+        truth_size = _size(truth) or size
+    else:
+        truth_size = _size(truth) or (_size(result) if same_unit else None) or _reach(truth, result)
+        zoom = _ASSUMED_DPI / UNITS_PER_INCH.get(truth.unit, _ASSUMED_DPI)
+        size = math.ceil(truth_size[0] * zoom), math.ceil(truth_size[1] * zoom)
+    truth_scale = _scale(truth_size, size)
+    result_scale = truth_scale if same_unit else None
+    if (result_size := _size(result)) and (_size(truth) or grey is not None):
+        if not _fits(result, truth_size):
+            remedy = "Its coordinates were taken as they are." if same_unit else "It was stretched to fit."
+            notices.append(
+                Notice("layout-size-mismatch", f"{_mismatch('result', result_size, truth)} {remedy}")
+            )
+            result_scale = result_scale or _scale(result_size, size)
+        else:
+            result_scale = _scale(result_size, size)
+            if same_unit and result_size != truth_size:
+                message = "The result was scaled from {} x {} to {} x {}.".format(*result_size, *truth_size)
+                notices.append(Notice("layout-rescaled", message))
+    return Frame(Canvas(*size), truth_scale, result_scale, grey)
 
 
 def binarise(canvas: Canvas, grey: NDArray[np.uint8], truth: Runs) -> bool:
@@ -64,11 +77,11 @@ def binarise(canvas: Canvas, grey: NDArray[np.uint8], truth: Runs) -> bool:
     return True
 
 
-def _size(page: Page) -> tuple[int, int] | None:
+def _size(page: Page) -> Size | None:
     return (page.width, page.height) if page.width > 0 and page.height > 0 else None
 
 
-def _reach(*pages: Page) -> tuple[int, int]:
+def _reach(*pages: Page) -> Size:
     points = [(1, 1)]
     for region in (region for page in pages for region in page.regions):
         points += region.outline
@@ -78,12 +91,18 @@ def _reach(*pages: Page) -> tuple[int, int]:
     return max(x for x, _ in points), max(y for _, y in points)
 
 
-def _scale(source: tuple[int, int], target: tuple[int, int]) -> Scale | None:
-    across, down = target[0] / source[0], target[1] / source[1]
-    return (across, down) if abs(across - down) <= _SHAPE_TOLERANCE * down else None
+def _fits(page: Page, size: Size) -> bool:
+    try:
+        fit_to_size(Page(page.name, page.width, page.height, unit=page.unit), *size)
+    except InputError:
+        return False
+    return True
 
 
-def _mismatch(name: str, size: tuple[int, int], truth_size: tuple[int, int]) -> str:
-    return "The {} is {} x {} but the truth is {} x {}, so it may show another page.".format(
-        name, *size, *truth_size
-    )
+def _scale(source: Size, target: Size) -> Scale:
+    return target[0] / source[0], target[1] / source[1]
+
+
+def _mismatch(name: str, size: Size, truth: Page) -> str:
+    stated = f"is {truth.width} x {truth.height}" if _size(truth) else "states no size"
+    return f"The {name} is {size[0]} x {size[1]} but the truth {stated}, so it may show another page."

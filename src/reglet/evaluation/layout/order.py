@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -62,15 +62,16 @@ class _Ends(NamedTuple):
 
 
 class Order:
-    """The relations between the regions with these IDs. Other members of the tree are passed over."""
+    """The relations between `size` regions. `numbers` maps IDs to them; other IDs are passed over."""
 
-    def __init__(self, tree: OrderGroup, ids: Sequence[str | None]) -> None:
-        self._unplaced = {id_: index for index, id_ in reversed(list(enumerate(ids))) if id_ is not None}
-        listed = len(self._unplaced.keys() & set(tree.region_ids()))
+    def __init__(self, tree: OrderGroup, numbers: Mapping[str, int], size: int) -> None:
+        self._numbers = numbers
+        self._unplaced = {numbers[id_] for id_ in tree.region_ids() if id_ in numbers}
+        listed = len(self._unplaced)
         _refuse_excess(listed, MAX_REGIONS, "regions")
         self._relations = np.full((listed + 1, listed + 1), Relation.UNDEFINED, np.uint8)
         self._placed: list[int] = []
-        self._place = np.full(len(ids), listed)
+        self._place = np.full(size, listed)
         #: For a region, the one that certainly comes next.
         self.successor: dict[int, int] = {}
         self._walk(tree)
@@ -84,10 +85,11 @@ class Order:
     def _walk(self, node: str | OrderGroup) -> _Ends | None:
         begin = len(self._placed)
         if isinstance(node, str):
-            if node not in self._unplaced:
+            if (number := self._numbers.get(node, -1)) not in self._unplaced:
                 return None
-            self._placed.append(self._unplaced.pop(node))
-            self._place[self._placed[-1]] = begin
+            self._unplaced.remove(number)
+            self._placed.append(number)
+            self._place[number] = begin
             return _Ends([begin], [begin])
         children: list[_Ends] = []
         for member in node.members:

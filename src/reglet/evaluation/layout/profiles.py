@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import re
 import tomllib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from typing import Any
 
 from reglet.errors import InputError, UsageError
 from reglet.evaluation.layout.counts import ErrorClass, ErrorType, RegionType
+from reglet.formats.labels import PAGE_REGIONS, TEXT_ROLES
 from reglet.page import RegionKind
 
 SCENARIOS = ("keyword-search", "phrase-search", "content-structure", "print-on-demand", "image-retrieval")
@@ -34,16 +34,13 @@ _ERROR_NAMES = (
     "wrong_text_subtype",
     "wrong_picture_type",
 )
-_COMMON_ROLES = (
-    *("paragraph", "heading", "caption", "header", "footer", "page-number", "drop-capital", "signature-mark"),
-    *("catch-word", "marginalia", "footnote", "endnote", "toc-entry", "graphic", "line-drawing", "unknown"),
-)
+_SUBTYPES = [name.lower() for name in (*TEXT_ROLES, *(sub for _, sub in PAGE_REGIONS.values())) if name]
 _WITHIN_KIND = {RegionKind.TEXT: "wrong_text_subtype", RegionKind.PICTURE: "wrong_picture_type"}
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """Another weight for one error, where the types fit. A type without a role fits every role."""
+    """Another weight for one error, where the types fit. A type fits all its subtypes."""
 
     error: str
     weight: float
@@ -52,7 +49,7 @@ class Rule:
 
     def fits(self, error: ErrorClass) -> bool:
         return all(
-            wanted is None or (actual is not None and wanted in (actual, RegionType(actual.kind)))
+            wanted is None or (actual is not None and wanted in actual.lineage())
             for wanted, actual in ((self.region, error.type), (self.other, error.other))
         )
 
@@ -69,7 +66,7 @@ class Profile:
     reading_order: float = 1
 
     def region_weight(self, region: RegionType) -> float:
-        return self.regions.get(region, self.regions.get(RegionType(region.kind), 1))
+        return next((self.regions[type_] for type_ in region.lineage() if type_ in self.regions), 1)
 
     def weight(self, error: ErrorClass) -> float:
         name = _error_name(error)
@@ -192,19 +189,10 @@ def _weight(value: object, place: str) -> float:
 
 
 def _region_type(name: str, place: str) -> RegionType:
-    kind, _, role = name.partition(":")
-    kinds = [kind.value for kind in RegionKind]
-    type_ = region_type(RegionKind(_known(kind.strip(), kinds, place)), role)
-    # Projects have roles of their own, such as "heading2", so only a slip of one letter or so is refused.
-    if (
-        type_.role
-        and not type_.role[-1].isdigit()
-        and difflib.get_close_matches(type_.role, _COMMON_ROLES, cutoff=0.9)
-    ):
-        _known(type_.role, _COMMON_ROLES, place)
+    kind, *finer = name.split(":")
+    type_ = RegionType.named(RegionKind(_known(kind.strip(), [k.value for k in RegionKind], place)), *finer)
+    # Projects have subtypes of their own, such as "heading2", so only a slip of a letter or so is refused.
+    subtype = (type_.subtype or "").partition(":")[0]
+    if subtype[-1:].isalpha() and difflib.get_close_matches(subtype, _SUBTYPES, cutoff=0.9):
+        _known(subtype, _SUBTYPES, place)
     return type_
-
-
-def region_type(kind: RegionKind, role: str | None) -> RegionType:
-    """Tools spell one role in several ways: "TOC-entry", "toc_entry"."""
-    return RegionType(kind, re.sub(r"[\s_]+", "-", (role or "").strip().lower()) or None)

@@ -20,7 +20,7 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 MAX_SIDE = 1_000_000
-MAX_RUNS = 10_000_000
+MAX_RUNS = 5_000_000
 _CROSSINGS_PER_BATCH = 100_000
 _WORD_BITS = 64
 
