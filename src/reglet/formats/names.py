@@ -1,13 +1,14 @@
 """Which files are documents, and the name by which they pair with scans and with each other."""
 
 import re
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path, PurePath
 
-from reglet.errors import InputError
+from reglet.errors import InputError, UsageError
 
 _DOCUMENT = r"\.(?:xml|alto|hocr|html?|xhtml|json|txt)"
-_IMAGE = r"\.(?:png|jpe?g|tiff?|jp2|jpx|j2k|webp|pdf)"
+_IMAGE = r"\.(?:png|jpe?g|tiff?|jp2|jpx|jpf|j2k|webp|pdf)"
 _QUALIFIER = r"\.(?:gt|ocr|pred|page|alto|abbyy|hocr|gcv)"
 # OCRopus and OCR4all pair NAME.bin.png and NAME.nrm.png with NAME.gt.txt.
 _SUFFIXES = re.compile(rf"(?<=.)(?:(?:{_QUALIFIER})*{_DOCUMENT}|(?:\.bin|\.nrm)?{_IMAGE})\Z", re.IGNORECASE)
@@ -38,3 +39,22 @@ def list_documents(folder: Path, *, recursive: bool = False) -> list[Path]:
         elif _DOCUMENT_SUFFIX.search(entry.name) and not _COMPANION.fullmatch(entry.name):
             documents.append(entry)
     return documents
+
+
+def gather_documents(inputs: Iterable[str | PathLike[str]]) -> dict[Path, bool]:
+    """The files that a command was given, each once, and whether it was named or found in a folder."""
+    found: dict[Path, tuple[Path, bool]] = {}
+    for path in map(Path, inputs):
+        if not path.exists():
+            raise UsageError("does not exist", path, "Check the path.")
+        if not path.is_dir():
+            found[path.resolve()] = (path, True)
+            continue
+        documents = list_documents(path)
+        if not documents:
+            raise UsageError(
+                "holds no OCR or text files", path, "Subfolders are not searched: name them too."
+            )
+        for document in documents:
+            found.setdefault(document.resolve(), (document, False))
+    return dict(found.values())

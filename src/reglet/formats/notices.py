@@ -13,7 +13,7 @@ _MESSAGES = {
     "one-point-outline": "Outlines of a single point were ignored",
     "two-point-outline": "Outlines of two points were read as rectangles",
     "zero-length-baseline": "Baselines without length were ignored",
-    "self-intersection": "Outlines that cross themselves were repaired",
+    "self-intersection": "Outlines cross themselves, and are repaired when used",
     "flat-outline": "Outlines enclose no area",
     "dead-order-reference": "The reading order names regions that do not exist",
     "repeated-order-reference": "The reading order names regions more than once; the first place counts",

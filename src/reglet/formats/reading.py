@@ -7,6 +7,10 @@ from reglet.errors import InputError
 from reglet.page import Page
 
 
+class UnknownFormatError(InputError):
+    """The file is sound, but holds something other than recognised text."""
+
+
 def read_pages(path: str | PathLike[str], *, words: bool = True) -> list[Page]:
     """Every page of a PAGE, ALTO, ABBYY, hOCR, Google Vision or text file, told apart by content.
 

@@ -17,6 +17,7 @@ from reglet.formats.hocr_reader import read_hocr
 from reglet.formats.names import document_name
 from reglet.formats.page_reader import read_page_xml
 from reglet.formats.plain_text import read_text
+from reglet.formats.reading import UnknownFormatError
 from reglet.formats.vision_reader import read_vision
 from reglet.page import Page
 
@@ -32,10 +33,6 @@ _HTML_START = re.compile(rb"(?:<!--.*?-->\s*)?<(?:!DOCTYPE\s+html|html|div\s+cla
 _XHTML_START = re.compile(rb"<\?xml.*<html", re.S)
 _VISION_START = re.compile(rb'\[?\s*\{\s*"(?:responses|inputConfig|\w*[tT]ext_?[aA]nnotations?)"')
 _BYTE_ORDER_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
-
-
-class UnknownFormatError(InputError):
-    """The file is sound, but holds something other than recognised text."""
 
 
 @dataclass(frozen=True, slots=True)

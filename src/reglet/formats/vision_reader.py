@@ -6,6 +6,7 @@ from typing import Any
 
 from reglet.errors import InputError
 from reglet.formats.builder import PageBuilder, clean, enclosing, per_grapheme
+from reglet.formats.reading import UnknownFormatError
 from reglet.page import Line, OrderGroup, Page, Points, Provenance, Region, RegionKind, Word
 from reglet.text.hyphens import HYPHENS
 
@@ -60,7 +61,9 @@ def _responses(content: Any, path: Path, is_listed: bool = False) -> list[Json]:
     # The response for a blank page is empty, which only its place in a list of responses can vouch for.
     if is_listed or any(re.fullmatch("(full_?)?text_?annotations?|error", key, re.I) for key in content):
         return [content]
-    raise InputError("is JSON, but no Google Vision response", path, "Give the JSON that the API returned.")
+    raise UnknownFormatError(
+        "is JSON, but no Google Vision response", path, "Give the JSON that the API returned."
+    )
 
 
 def _pages(response: Json, path: Path) -> list[Page]:

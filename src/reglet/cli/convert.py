@@ -1,0 +1,59 @@
+"""`reglet convert`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reglet.errors import ExitCode
+
+
+def convert(
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            help="PAGE, ALTO, ABBYY, hOCR, Google Vision or text files, or folders of them.",
+            show_default=False,
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")],
+    formats: Annotated[
+        str, typer.Option("--format", "--to", "-f", help="Any of txt, page, alto and hocr, with commas.")
+    ] = "page",
+    images: Annotated[Path | None, typer.Option(help="A folder of scans to fit the coordinates to.")] = None,
+    dpi: Annotated[
+        float | None, typer.Option(help="The scans' resolution, for ALTO in mm10 or inch1200.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace earlier output that differs.")
+    ] = False,
+) -> None:
+    """Convert OCR files to text, PAGE, ALTO or hOCR, and say what is dropped."""
+    from reglet.formats import conversion
+
+    targets = formats.lower().replace(",", " ").split()
+    results = conversion.convert(inputs, output, targets, images=images, dpi=dpi, overwrite=overwrite)
+    dropped: dict[str, Counter[str]] = {target: Counter() for target in targets}
+    for result in results:
+        for path in result.written:
+            typer.echo(path)
+        for notice in result.notices:
+            typer.echo(f"{result.file}: {notice.message}", err=True)
+        if result.skipped:
+            typer.echo(f"{result.file}: skipped, as {result.skipped}.", err=True)
+        if result.error:
+            typer.echo(f"reglet: {result.error}", err=True)
+        for target, details in result.dropped.items():
+            dropped[target].update(details)
+    for target, counts in dropped.items():
+        details = [
+            f"{detail} ({n} of the files)" if len(results) > 1 else detail for detail, n in counts.items()
+        ]
+        if details:
+            typer.echo("\n  ".join([f"The {target} output does not hold:", *details]), err=True)
+    failed = sum(result.error is not None for result in results)
+    converted = sum(not (result.error or result.skipped) for result in results)
+    typer.echo(f"Converted {converted} of {converted + failed} files.", err=True)
+    if failed or not converted:
+        raise typer.Exit(ExitCode.SOME_FAILED if converted else ExitCode.COULD_NOT_RUN)
