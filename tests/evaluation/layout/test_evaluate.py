@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from reglet.errors import UsageError
+from reglet.errors import InputError, UsageError
 from reglet.evaluation.layout import (
     SCENARIOS,
     LayoutCounts,
@@ -130,6 +130,24 @@ def test_physical_units_are_related_by_the_page_size():
     assert errors(physical, page(*column("AB"))) == {"false_detection": (1, 0, 9000)}
     outcome = evaluate_layout(page(*column("AB")), replace(physical, width=0, height=0))
     assert (outcome.counts.levels, codes(outcome)) == ({}, ["layout-level-missing"])
+
+
+@pytest.mark.parametrize(
+    ("result", "code"),
+    [
+        (page(box("x", 500, 0, 600, 90, role="paragraph")), "layout-no-overlap"),
+        (page(*column("AB")), "layout-no-subtypes"),
+        (page(*column("AB", role="paragraph"), order=""), "layout-no-order"),
+    ],
+)
+def test_a_cause_of_low_scores_is_named(result, code):
+    assert codes(evaluate_layout(page(*column("AB", role="paragraph")), result)) == [code]
+
+
+def test_a_heap_of_repeated_outlines_is_refused():
+    heap = page(*(box(str(number), 0, 0, 9, 1) for number in range(710)))
+    with pytest.raises(InputError, match="504,100 overlaps"):
+        evaluate_layout(heap, heap)
 
 
 def test_a_colour_array_is_refused():

@@ -156,6 +156,12 @@ def test_lines_and_words():
     assert (len(scores.area.by_error), scores.reading_order) == (5, None)
 
 
+def test_a_split_by_the_box_of_the_next_line_is_not_allowable():
+    truth = page(box("r", 0, 0, 400, 90, lines=[line("a", 0, 0, 400, 40)]))
+    result = page(box("r", 0, 0, 400, 90, lines=[line("x", 0, 0, 400, 40), line("y", 50, 35, 60, 90)]))
+    assert errors(truth, result, level=Level.LINE)["split"][:2] == (2, 0)
+
+
 def test_joining_the_halves_of_a_line_is_allowable():
     truth = page(box("r", 0, 0, 400, 40, lines=[line("a", 0, 0, 200, 40), line("b", 200, 0, 400, 40)]))
     result = page(box("r", 0, 0, 400, 40, lines=[line("x", 0, 0, 400, 40)]))

@@ -124,6 +124,6 @@ def test_pages_without_a_true_order_do_not_dilute_the_pooled_rate():
 
 
 def test_too_many_regions_are_refused():
-    ids = [str(number) for number in range(module.MAX_REGIONS + 1)]
+    ids = [str(number) for number in range(module.MAX_ORDERED_REGIONS + 1)]
     with pytest.raises(InputError, match="10,001 regions"):
         numbered(OrderGroup(ids), ids)

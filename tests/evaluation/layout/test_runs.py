@@ -65,12 +65,12 @@ def test_batches_change_nothing(monkeypatch):
 
 
 def test_absurd_input_is_refused():
-    with pytest.raises(InputError, match="past the limit"):
+    with pytest.raises(InputError, match="limit of"):
         Canvas(10, 10**12)
     canvas = Canvas(1000, 1000)
     whole_page = [(0, 0), (1000, 0), (1000, 1000), (0, 1000)]
-    with pytest.raises(InputError, match="past the limit"):
+    with pytest.raises(InputError, match="limit of"):
         rasterise(canvas, [whole_page] * 10_001)
     stack = rasterise(canvas, [whole_page] * 101)
-    with pytest.raises(InputError, match="past the limit"):
+    with pytest.raises(InputError, match="limit of"):
         intersect(stack, stack, 101)

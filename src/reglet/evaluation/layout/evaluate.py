@@ -87,6 +87,7 @@ def _compare(
     if level is Level.REGION:
         order = truth.order()
         successor = order.successor
+        _explain_low_scores(truth, result, overlaps, outcome.notices)
         counts.order_penalty, counts.order_regions = judge_order(
             order, truth, result, overlaps, outcome.notices
         )
@@ -119,6 +120,19 @@ def judge_order(
         Side(result_order, found, amount / result.amounts[found]),
     )
     return penalty, max(1, int(np.count_nonzero(truth.areas[truth.kinds == RegionKind.TEXT])))
+
+
+def _explain_low_scores(truth: Elements, result: Elements, overlaps: Overlaps, notices: list[Notice]) -> None:
+    if truth.areas.any() and result.has_outlines and not len(overlaps.truth):
+        message = "No region of the result touches the truth. Its coordinates may be those of another image."
+        notices.append(Notice("layout-no-overlap", message))
+    true, found = (
+        {item.type.subtype for item in side.items if item.type.kind is RegionKind.TEXT}
+        for side in (truth, result)
+    )
+    if any(true) and found == {None}:
+        message = "The result gives its text no subtypes, such as heading, so it counts as misclassified."
+        notices.append(Notice("layout-no-subtypes", message))
 
 
 def _report_empty_outlines(elements: Elements, level: Level, side: str, notices: list[Notice]) -> None:

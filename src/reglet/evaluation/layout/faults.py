@@ -157,7 +157,9 @@ class FaultFinder:
     def _follow_each_other(self, pairs: list[int]) -> bool:
         reach = -math.inf
         for low, high in sorted(self._extents[pair] for pair in pairs):
-            if min(reach, high) - low > _OVERLAP_TOLERANCE:
+            # A descender caught by the box of the next line is narrow, but it is no next piece.
+            is_stray = self._level is Level.LINE and high <= reach
+            if is_stray or min(reach, high) - low > _OVERLAP_TOLERANCE:
                 return False
             reach = max(reach, high)
         return True

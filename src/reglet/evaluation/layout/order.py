@@ -9,13 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reglet.errors import InputError
+from reglet.evaluation.layout.limits import MAX_ORDERED_OVERLAPS, MAX_ORDERED_REGIONS, refuse_excess
 from reglet.evaluation.layout.runs import Floats, Integers
 from reglet.page import OrderGroup
 
-#: Every two regions have a relation, and every two overlaps a penalty, so both are limited.
-MAX_REGIONS = 10_000
-MAX_OVERLAPS = 30_000
 _PAIRS_PER_BATCH = 250_000
 
 
@@ -45,7 +42,7 @@ def _penalties() -> NDArray[np.uint8]:
     )
     true_readings = [[0], [1], [2], [3], [0, 4], [1, 5]]
     table = np.zeros((len(Relation), len(Relation)), np.uint8)
-    for result, rows in enumerate([*true_readings, [Relation.APART]]):
+    for result, rows in enumerate([*true_readings, [Relation.APART.value]]):
         for truth, columns in enumerate(true_readings):
             table[result, truth] = single[np.ix_(rows, columns)].min()
     return table
@@ -68,7 +65,7 @@ class Order:
         self._numbers = numbers
         self._unplaced = {numbers[id_] for id_ in tree.region_ids() if id_ in numbers}
         listed = len(self._unplaced)
-        _refuse_excess(listed, MAX_REGIONS, "regions")
+        refuse_excess(listed, MAX_ORDERED_REGIONS, "regions in its reading order")
         self._relations = np.full((listed + 1, listed + 1), Relation.UNDEFINED, np.uint8)
         self._placed: list[int] = []
         self._place = np.full(size, listed)
@@ -130,7 +127,7 @@ class Side(NamedTuple):
 
 def order_penalty(truth: Side, result: Side) -> float:
     overlaps = len(truth.region)
-    _refuse_excess(overlaps, MAX_OVERLAPS, "overlaps of regions")
+    refuse_excess(overlaps, MAX_ORDERED_OVERLAPS, "overlaps of regions in its reading order")
     # A pair weighs (t1 + t2)/2 * (r1 + r2)/2. Multiplied out, its sum over all pairs is a matrix product.
     terms = np.stack([truth.share * result.share, result.share, truth.share, np.ones(overlaps)], axis=1)
     step = max(1, _PAIRS_PER_BATCH // max(1, overlaps))
@@ -144,9 +141,3 @@ def order_penalty(truth: Side, result: Side) -> float:
         penalties[:, :step] /= 2  # Pairs within the batch appear twice.
         total += float((penalties @ terms[begin:] * terms[rows, ::-1]).sum())
     return total / 4
-
-
-def _refuse_excess(number: int, limit: int, things: str) -> None:
-    if number > limit:
-        cause = f"the reading order involves {number:,} {things}, past the limit of {limit:,}"
-        raise InputError(cause, advice="Check whether words or specks were written as regions.")

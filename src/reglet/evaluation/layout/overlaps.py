@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reglet.evaluation.layout.elements import Elements
+from reglet.evaluation.layout.limits import MAX_OVERLAPS, refuse_excess
 from reglet.evaluation.layout.runs import Canvas, Floats, Mask, intersect, sum_by
 
 
@@ -18,6 +19,7 @@ class Overlaps:
         shared = shared.take(np.argsort(shared.owner, kind="stable"))
         is_first = np.diff(shared.owner, prepend=-1) != 0
         self.truth, self.result = np.divmod(shared.owner[is_first], results)
+        refuse_excess(len(self.truth), MAX_OVERLAPS, "overlaps at one level")
         self._pieces = shared._replace(owner=np.cumsum(is_first) - 1)
         del shared
         if (inherited := self._inherited(truth, result)).any():

@@ -131,7 +131,7 @@ def _parse(name: str, document: dict[str, Any]) -> Profile:
     _table(document, "the top level", ("title", "errors", "regions", "rules"))
     if not document.keys() - {"title"}:
         raise ValueError("sets no weights")
-    title = document.get("title", name)
+    title = document.get("title") or name
     if not isinstance(title, str):
         raise ValueError("title must be text in quotes")
     errors = {

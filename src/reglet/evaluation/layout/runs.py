@@ -13,14 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reglet.errors import InputError
+from reglet.evaluation.layout.limits import MAX_RUNS, MAX_SIDE, refuse_excess
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-MAX_SIDE = 1_000_000
-MAX_RUNS = 5_000_000
 _CROSSINGS_PER_BATCH = 100_000
 _WORD_BITS = 64
 
@@ -40,9 +38,7 @@ class Canvas:
     """The pixel grid of a page. It measures runs by their area, or by their ink if it has any."""
 
     def __init__(self, width: int, height: int) -> None:
-        if max(width, height) > MAX_SIDE:
-            cause = f"a page of {width} x {height} pixels is past the limit of {MAX_SIDE:,} a side"
-            raise InputError(cause, advice="Check the page size in the file.")
+        refuse_excess(max(width, height), MAX_SIDE, "pixels on a side")
         self.width, self.height = width, height
         self.stride = (width // _WORD_BITS + 1) * _WORD_BITS
         self.size = self.stride * height
@@ -90,7 +86,7 @@ class Canvas:
         upper, lower = np.where(down[:, None], points, ends), np.where(down[:, None], ends, points)
         first_row = _first_pixel(upper[:, 1], self.height)
         rows = _first_pixel(lower[:, 1], self.height) - first_row
-        _refuse_excess(int(rows.sum()) // 2)
+        refuse_excess(int(rows.sum()) // 2, MAX_RUNS, "pixel rows of outlines")
         rise = lower - upper
         slope = np.divide(rise[:, 0], rise[:, 1], out=np.zeros(len(points)), where=rows > 0)
 
@@ -138,7 +134,7 @@ def intersect(first: Runs, second: Runs, second_owners: int) -> Runs:
     inside_first = low, np.searchsorted(second.start, first.end) - low
     low = np.searchsorted(first.start, second.start, side="right")
     inside_second = low, np.searchsorted(first.start, second.end) - low
-    _refuse_excess(int(inside_first[1].sum() + inside_second[1].sum()))
+    refuse_excess(int(inside_first[1].sum() + inside_second[1].sum()), MAX_RUNS, "pixel rows of overlaps")
     one, other = map(np.concatenate, zip(_spread(*inside_first), _spread(*inside_second)[::-1], strict=True))
     return Runs(
         first.owner[one] * second_owners + second.owner[other],
@@ -159,9 +155,3 @@ def _spread(first: Integers, counts: Integers) -> tuple[Integers, Integers]:
     """Every number of the ranges given by `first` and `counts`, after the index of its range."""
     index = np.repeat(np.arange(len(counts)), counts)
     return index, np.arange(len(index)) + np.repeat(first - np.cumsum(counts) + counts, counts)
-
-
-def _refuse_excess(runs: int) -> None:
-    if runs > MAX_RUNS:
-        cause = f"the outlines or their overlaps fill {runs:,} pixel rows, past the limit of {MAX_RUNS:,}"
-        raise InputError(cause, advice="Look for outlines that are repeated or that span the whole page.")

@@ -126,6 +126,7 @@ def score_totals(totals: Floats, profile: Profile, level: Level = Level.REGION) 
     )
     # The mean alone gives 0.81 to an empty result.
     found = sums.found_amount / sums.wanted_amount if sums.wanted_amount else None
+    score: float | None
     if found is not None:
         score = min(area.arithmetic, found)
     else:
