@@ -1,0 +1,150 @@
+"""`reglet eval`."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from reglet.errors import ExitCode, UsageError
+
+
+class Flexible(StrEnum):
+    FAST = "fast"
+    FULL = "full"
+
+
+def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
+
+
+def evaluate(
+    truth: Annotated[Path, typer.Argument(metavar="GT", help="Ground truth: a file or a folder.")],
+    results: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="OCR...", help="Results: a file or a folder. Several are compared; NAME=PATH names one."
+        ),
+    ],
+    as_json: Annotated[bool, _option("Output", "Print JSON instead of the summary.", "--json")] = False,
+    html: Annotated[Path | None, _option("Output", "Write a self-contained report.", metavar="FILE")] = None,
+    details: Annotated[
+        int, _option("Output", "Show this many worst pages in full in the report (200).", min=0, metavar="N")
+    ] = 200,
+    csv: Annotated[Path | None, _option("Output", "Write each page's figures.", metavar="FILE")] = None,
+    summary_csv: Annotated[
+        Path | None, _option("Output", "Write the pooled figures.", metavar="FILE")
+    ] = None,
+    profile: Annotated[
+        str | None,
+        _option(
+            "Text",
+            "Normalise the headline figures: historical, search, dinglehopper, prima or a TOML file.",
+            "--profile",
+            "--normalise",
+            metavar="NAME",
+        ),
+    ] = None,
+    flexible: Annotated[Flexible | None, _option("Text", "Add flexible character accuracy.")] = None,
+    stop_words: Annotated[
+        list[str] | None,
+        _option("Text", "A language code or a file, instead of a list picked for each page.", metavar="LIST"),
+    ] = None,
+    uses: Annotated[Path | None, _option("Text", "Change the BnF presets.", metavar="FILE")] = None,
+    layout: Annotated[
+        bool | None, _option("Layout", "Score layout and reading order. On with --html.")
+    ] = None,
+    scenario: Annotated[
+        list[str] | None, _option("Layout", "A scenario or a TOML file, instead of all five.", metavar="NAME")
+    ] = None,
+    images: Annotated[
+        Path | None, _option("Layout", "The scans, if not beside the ground truth.", metavar="FOLDER")
+    ] = None,
+    metadata: Annotated[
+        Path | None, _option("Collections", "A CSV table of page names and groups.", metavar="FILE")
+    ] = None,
+    group_by: Annotated[
+        list[str] | None, _option("Collections", "A column of that table, or 'folder'.", metavar="COLUMN")
+    ] = None,
+    gt_suffix: Annotated[
+        str | None, _option("Collections", "Take only ground truth that ends so.", metavar="ENDING")
+    ] = None,
+    ocr_suffix: Annotated[
+        list[str] | None,
+        _option("Collections", "Take only results that end so. Several are compared.", metavar="ENDING"),
+    ] = None,
+    jobs: Annotated[int | None, _option("Collections", "Processes (all cores).", min=1, metavar="N")] = None,
+) -> None:
+    """Score OCR results against ground truth."""
+    from reglet.evaluation import collection, output
+    from reglet.evaluation.output.target import CSV_SUFFIXES, HTML_SUFFIXES, check_target
+
+    for target, suffixes in ((html, HTML_SUFFIXES), (csv, CSV_SUFFIXES), (summary_csv, CSV_SUFFIXES)):
+        if target:
+            check_target(target, suffixes, [truth, *map(Path, results), *filter(None, [metadata])])
+    if csv and summary_csv and csv.resolve() == summary_csv.resolve():
+        raise UsageError("is given for both tables", csv, "Give each its own name.")
+    if layout is False and (scenario or images):
+        raise UsageError("--no-layout contradicts --scenario and --images", advice="Leave one out.")
+    with _progress("Scoring") as progress:
+        evaluation = collection.evaluate(
+            truth,
+            _named(results),
+            profile=profile,
+            flexible=flexible,
+            uses=uses,
+            stop_words=stop_words or (),
+            layout=bool(html) if layout is None else layout,
+            scenarios=scenario or (),
+            images=images,
+            metadata=metadata,
+            group_by=group_by or (),
+            truth_suffix=gt_suffix,
+            result_suffixes=ocr_suffix or (),
+            jobs=jobs or os.cpu_count() or 1,
+            progress=progress,
+        )
+    if as_json:
+        typer.echo(output.to_json(evaluation))
+        output.print_warnings(evaluation)
+    else:
+        output.print_summary(evaluation)
+    output.print_failures(evaluation)
+    if csv:
+        output.write_csv(evaluation, csv)
+    if summary_csv:
+        output.write_summary_csv(evaluation, summary_csv)
+    if html:
+        with _progress("Drawing") as progress:
+            output.write_html(evaluation, html, details, progress)
+        typer.echo(f"Report: {typer.format_filename(html)}", err=True)
+    if evaluation.failures:
+        raise typer.Exit(ExitCode.SOME_FAILED)
+
+
+def _named(arguments: list[str]) -> dict[str, Path]:
+    from reglet.evaluation.collection import workflow_names
+
+    splits = [
+        text.split("=", 1) if "=" in text and not Path(text).exists() else ["", text] for text in arguments
+    ]
+    paths = [Path(path) for _, path in splits]
+    automatic = iter(workflow_names([Path(path) for name, path in splits if not name]))
+    named = dict(zip([name or next(automatic) for name, _ in splits], paths, strict=True))
+    if len(named) < len(paths):
+        raise UsageError("two workflows have the same name", advice="Name each as NAME=PATH.")
+    return named
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,36 @@
+"""Reading the small text files in which users keep settings."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from reglet.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", path, "Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InputError("is not UTF-8 text", path, "Save it again with the UTF-8 encoding.") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"is not valid TOML: {error}", path, "Correct that line.") from error
+
+
+def check_keys(table: Mapping[str, object], known: Mapping[str, type | tuple[str, ...]], path: Path) -> None:
+    """Refuse misspelt keys and wrong values. `known` gives each key's type or its permitted words."""
+    wording = {bool: "true or false", str: "a text in quotes", dict: "a table"}
+    for key, value in table.items():
+        if key not in known:
+            raise InputError(f"has the unknown setting {key!r}", path, f"Use one of: {', '.join(known)}.")
+        wanted = known[key]
+        if not (value in wanted if isinstance(wanted, tuple) else isinstance(value, wanted)):
+            hint = " or ".join(map(repr, wanted)) if isinstance(wanted, tuple) else wording[wanted]
+            raise InputError(f"{key!r} cannot be {value!r}", path, f"Give {hint}.")
