@@ -46,14 +46,23 @@ def convert(
             typer.echo(f"reglet: {result.error}", err=True)
         for target, details in result.dropped.items():
             dropped[target].update(details)
+    _list(
+        "Not carried over to any format",
+        Counter(d for result in results for d in result.unread),
+        len(results),
+    )
     for target, counts in dropped.items():
-        details = [
-            f"{detail} ({n} of the files)" if len(results) > 1 else detail for detail, n in counts.items()
-        ]
-        if details:
-            typer.echo("\n  ".join([f"The {target} output does not hold:", *details]), err=True)
+        _list(f"The {target} format cannot hold", counts, len(results))
     failed = sum(result.error is not None for result in results)
     converted = sum(not (result.error or result.skipped) for result in results)
     typer.echo(f"Converted {converted} of {converted + failed} files.", err=True)
     if failed or not converted:
         raise typer.Exit(ExitCode.SOME_FAILED if converted else ExitCode.COULD_NOT_RUN)
+
+
+def _list(heading: str, details: Counter[str], files: int) -> None:
+    rows = [
+        f"{detail} ({count} of {files} files)" if files > 1 else detail for detail, count in details.items()
+    ]
+    if rows:
+        typer.echo("\n  ".join([f"{heading}:", *rows]), err=True)

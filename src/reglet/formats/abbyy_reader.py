@@ -44,7 +44,7 @@ class _AbbyyReader:
         builder.page.regions.append(region)
         first_cell = len(builder.page.regions)
         self._cells(block, region_id)
-        parts = [*region.lines, *builder.page.regions[first_cell:]]
+        parts: list[Line | Region] = [*region.lines, *builder.page.regions[first_cell:]]
         region.outline = region.outline or enclosing(part.outline for part in parts)
 
     def _cells(self, table: Element, table_id: str) -> None:

@@ -192,7 +192,7 @@ class _AltoReader:
         confidence = self.builder.confidence(get("WC"), word_id)
         word = Word(word_id, self._outline(string, word_id), clean(content), confidence)
         if len(string) and (glyphs := string.findall("{*}Glyph[@GC]")):
-            values = [self.builder.confidence(glyph.get("GC"), word_id) or 0.0 for glyph in glyphs]
+            values = self.builder.confidences([glyph.get("GC", "") for glyph in glyphs], word_id)
             word.character_confidences = per_grapheme(content, values)
         if not word.character_confidences and (digits := get("CC")):
             values = _character_confidences(digits)

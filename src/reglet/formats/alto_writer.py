@@ -11,6 +11,7 @@ from reglet.formats.markup import (
     is_rectangle,
     provenance_of,
     spaced_words,
+    spelled,
 )
 from reglet.formats.metadata import notice_as_text, settings_as_json
 from reglet.page import Line, Page, Points, Region, RegionKind, Word
@@ -189,7 +190,7 @@ def _substitution(half: int, whole: str | None) -> str:
 
 def _digits(word: Word) -> str:
     """CC: from 0 (sure) to 9 (unsure) for each code point, which is how other programs count."""
-    digits = ["9876543210"[int(fraction(value) * 9 + 0.5)] for value in word.character_confidences]
+    digits = spelled(word.character_confidences, "9876543210")
     if len(digits) != len(word.text):
         digits = [digit * len(cluster) for digit, cluster in zip(digits, graphemes(word.text), strict=False)]
     return "".join(digits)

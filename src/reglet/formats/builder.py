@@ -103,6 +103,17 @@ class PageBuilder:
         self.flag("bad-confidence", element_id)
         return None
 
+    def confidences(self, values: Sequence[str], element_id: str, scale: float = 1) -> list[float]:
+        """A word's character confidences, or none if any is unusable."""
+        try:
+            numbers = [number / scale for number in map(float, values) if 0 <= number <= scale]
+        except ValueError:
+            numbers = []
+        if len(numbers) == len(values):
+            return numbers
+        self.flag("bad-confidence", element_id)
+        return []
+
     def box(self, left: int, top: int, right: int, bottom: int, element_id: str) -> Points:
         if not (0 <= left <= right <= self._right and 0 <= top <= bottom <= self._bottom):
             return Box.around(self._clipped([left, right], [top, bottom], element_id)).corners

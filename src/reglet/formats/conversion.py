@@ -30,7 +30,9 @@ class Conversion:
 
     file: Path
     written: list[Path] = field(default_factory=list)
-    #: By target format, the details that its output lacks.
+    #: The file's details that Reglet does not read, and that no output has.
+    unread: list[str] = field(default_factory=list)
+    #: By target format, the details that it cannot hold.
     dropped: dict[str, list[str]] = field(default_factory=dict)
     #: The repairs made on the way.
     notices: list[Notice] = field(default_factory=list)
@@ -98,7 +100,7 @@ class _Converter:
     def _convert(self, result: Conversion, name: str) -> None:
         source = open_source(result.file)
         pages = source.pages()
-        unread = unread_details(source)
+        result.unread = unread_details(source)
         for page in pages:
             stem = name + page.name.removeprefix(document_name(result.file))
             if self.formats != ["txt"] and source.format != "txt":
@@ -108,7 +110,7 @@ class _Converter:
                 written = _in_pixels(page) if target in ("page", "hocr") else page
                 output = OUTPUT_FORMATS[target]
                 self._write(self.folder / f"{stem}{output.suffix}", output.write(written), result)
-                dropped = [*result.dropped.get(target, ()), *unwritable_details(page, target), *unread]
+                dropped = [*result.dropped.get(target, ()), *unwritable_details(page, target)]
                 if dropped:
                     result.dropped[target] = list(dict.fromkeys(dropped))
                 result.notices += [notice for notice in written.notices if not notice.stored]

@@ -157,9 +157,9 @@ class _HocrReader:
         if figures:
             # The specification asks for per cent, but kraken writes fractions.
             are_fractions = all(re.fullmatch(r"0\.\d+|1\.0+|[\d.]+e-\d+", figure) for figure in figures)
-            values = [builder.confidence(f, word_id, 1 if are_fractions else 100) or 0.0 for f in figures]
+            values = builder.confidences(figures, word_id, 1 if are_fractions else 100)
             word.character_confidences = per_grapheme(text, values)
-            if word.confidence is None:
+            if word.confidence is None and values:
                 word.confidence = sum(values) / len(values)
         return word
 

@@ -9,6 +9,7 @@ from reglet.formats.markup import (
     is_rectangle,
     provenance_of,
     spaced_words,
+    spelled,
 )
 from reglet.formats.metadata import notice_as_text, settings_as_json
 from reglet.page import Line, Page, Points, Region, RegionKind, Word
@@ -20,6 +21,7 @@ _CLASSES = {
     RegionKind.SEPARATOR: "ocr_separator",
     RegionKind.OTHER: "ocr_float",
 }
+_PER_CENT = [str(step) for step in range(101)]
 _CAPABILITIES = " ".join(["ocr_page", *_CLASSES.values(), "ocr_par ocr_line ocrx_word ocrp_poly ocrp_wconf"])
 
 
@@ -89,7 +91,7 @@ class _HocrWriter:
         if word.confidence is not None:
             title.append(f"x_wconf {round(fraction(word.confidence) * 100)}")
         if word.character_confidences:
-            figures = [str(round(fraction(value) * 100)) for value in word.character_confidences]
+            figures = spelled(word.character_confidences, _PER_CENT)
             title.append(f"x_confs {' '.join(figures)}")
         start = f'<span class="ocrx_word" id="{self.ids.claim(word.id)}" title="{"; ".join(title)}">'
         return f"{start}{escape(word.text)}</span>"

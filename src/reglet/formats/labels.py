@@ -98,4 +98,5 @@ def apply_label(region: Region, label: str) -> None:
 
 
 def marks_illegible(remark: str | None) -> bool:
-    return bool(remark and re.search("illegible|illisible|unleserlich", remark, re.IGNORECASE))
+    folded = remark.lower() if remark else ""
+    return "illegible" in folded or "illisible" in folded or "unleserlich" in folded

@@ -55,8 +55,14 @@ def _by_position(region: Region) -> list[Line]:
 
 
 def _place(line: Line) -> _Placed:
+    """The middle is the centre of gravity, which a tall initial in the outline hardly moves."""
     box = Box.around(line.outline)
-    return _Placed(line, box, (box.top + box.bottom) / 2)
+    area = moment = 0
+    for (x1, y1), (x2, y2) in pairwise(line.outline + line.outline[:1]):
+        area += x1 * y2 - x2 * y1
+        moment += (x1 * y2 - x2 * y1) * (y1 + y2)
+    is_sound = area and box.top <= moment / (3 * area) <= box.bottom
+    return _Placed(line, box, moment / (3 * area) if is_sound else (box.top + box.bottom) / 2)
 
 
 def _side_by_side(one: _Placed, other: _Placed) -> bool:

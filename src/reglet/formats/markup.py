@@ -10,21 +10,31 @@ from reglet.version import __version__
 XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
-_SPECIAL = re.compile('[&<>"\x00-\x1f\ud800-\udfff\ufffe\uffff]')
+_MARKUP = re.compile('[&<>"]')
 _NOT_IN_ID = re.compile(r"[^A-Za-z0-9_.\-À-ÖØ-öø-ÿ]")
 _VALID_ID = re.compile(r"[A-Za-z_][A-Za-z0-9_.\-]*")
 
 
 def escape(text: str) -> str:
     """Text for an element or attribute. Characters that XML forbids become U+FFFD."""
-    if _SPECIAL.search(text):
-        return _SPECIAL.sub(lambda special: _ESCAPES.get(special[0], "\ufffd"), text)
-    return text
+    if text.isalnum() or (text.isprintable() and not _MARKUP.search(text)):
+        return text
+    special = '[&<>"\x00-\x1f\ud800-\udfff\ufffe\uffff]'
+    return re.sub(special, lambda found: _ESCAPES.get(found[0], "\ufffd"), text)
 
 
 def fraction(value: float) -> float:
     """The value held between 0 and 1. Not-a-number gives 0."""
     return value if 0 <= value <= 1 else float(value > 1)
+
+
+def spelled(values: Sequence[float], steps: Sequence[str]) -> list[str]:
+    """For each value from 0 to 1, the nearest of some evenly spaced steps.
+
+    There is a value for every character, and looking it up is three times as fast as formatting it.
+    """
+    last = len(steps) - 1
+    return [steps[int(v * last + 0.5) if 0 <= v <= 1 else last if v > 1 else 0] for v in values]
 
 
 class Ids:
@@ -35,7 +45,7 @@ class Ids:
         self._repeats: dict[str, int] = {}
 
     def claim(self, wanted: str) -> str:
-        if not _VALID_ID.fullmatch(wanted):
+        if not (wanted.isidentifier() and wanted.isascii()) and not _VALID_ID.fullmatch(wanted):
             wanted = _NOT_IN_ID.sub("_", wanted)
             if not (wanted[:1].isalpha() or wanted[:1] == "_"):
                 wanted = f"_{wanted}"

@@ -14,6 +14,7 @@ _MESSAGES = {
     "two-point-outline": "Outlines of two points were read as rectangles",
     "zero-length-baseline": "Baselines without length were ignored",
     "self-intersection": "Outlines cross themselves, and are repaired when used",
+    "self-touching": "Outlines touch themselves, and are repaired when used",
     "flat-outline": "Outlines enclose no area",
     "dead-order-reference": "The reading order names regions that do not exist",
     "repeated-order-reference": "The reading order names regions more than once; the first place counts",
@@ -25,6 +26,7 @@ _MESSAGES = {
     "missing-text": "Lines or text regions have no text",
     "missing-outline": "Regions or lines have no outline",
     "line-outside-region": "Lines lie mostly outside their region",
+    "unusual-space": "Text holds tabs, no-break or zero-width spaces, which count as other characters",
     "bad-character": "Text holds control or replacement characters",
 }
 _IDS_SHOWN = 8

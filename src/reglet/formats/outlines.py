@@ -1,5 +1,6 @@
 """Finding and repairing outlines that are no simple polygons. Reading skips this, as it is slow."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import shapely
@@ -8,26 +9,37 @@ from reglet.formats.markup import is_rectangle
 from reglet.formats.notices import summarise
 from reglet.page import Line, Notice, Page, Points, Region, Word
 
+# The share of its area by which repair may change an outline that only touches itself.
+_SLIVER = 0.02
+
 
 def repair_outlines(page: Page) -> list[Notice]:
-    """Replace each outline that crosses itself by a simple one around the same area, in place."""
-    crossing, flat = [], []
+    """Replace each outline that crosses or touches itself by a simple one, in place."""
+    found: defaultdict[str, list[str]] = defaultdict(list)
     for element in _elements(page):
-        if len(element.outline) < 3:
-            continue
-        if is_rectangle(element.outline):
-            has_area = element.outline[0][0] != element.outline[2][0]
-            has_area &= element.outline[0][1] != element.outline[2][1]
-        elif (polygon := shapely.Polygon(element.outline)).is_valid:
-            continue
-        elif has_area := polygon.convex_hull.area > 0:
-            crossing.append(element.id)
-            element.outline = _simple_outline(polygon)
-        # A rule may well be drawn as a line, and so may a full stop.
-        if not has_area and (isinstance(element, Line) or (isinstance(element, Region) and element.lines)):
-            flat.append(element.id)
-    found = {"self-intersection": crossing, "flat-outline": flat}
-    return [summarise(code, ids) for code, ids in found.items() if ids]
+        if flaw := _flaw(element.outline):
+            if flaw != "flat-outline":
+                element.outline = _simple_outline(shapely.Polygon(element.outline))
+            elif isinstance(element, Word) or (isinstance(element, Region) and not element.lines):
+                continue  # A rule may well be drawn as a line, and so may a full stop.
+            found[flaw].append(element.id)
+    return [summarise(code, ids) for code, ids in found.items()]
+
+
+def _flaw(outline: Points) -> str | None:
+    if len(outline) < 3:
+        return None
+    if is_rectangle(outline):
+        (left, top), _, (right, bottom), _ = outline
+        return "flat-outline" if left == right or top == bottom else None
+    polygon = shapely.Polygon(outline)
+    if polygon.is_valid:
+        return None
+    if not polygon.convex_hull.area:
+        return "flat-outline"
+    # Where an outline crosses itself, the areas on either side cancel out.
+    area = _enclosed(polygon).area
+    return "self-touching" if abs(area - polygon.area) < _SLIVER * area else "self-intersection"
 
 
 def lines_outside_regions(page: Page) -> list[str]:
@@ -52,15 +64,21 @@ def _elements(page: Page) -> Iterator[Region | Line | Word]:
             yield from line.words
 
 
+def _enclosed(polygon: shapely.Polygon) -> shapely.Geometry:
+    return shapely.make_valid(polygon, method="structure", keep_collapsed=False)
+
+
 def _simple_outline(polygon: shapely.Polygon) -> Points:
-    """The largest piece if the rest is a sliver, or else the hull, so that no text is cut off."""
-    valid = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
-    largest = max(shapely.get_parts(valid), key=lambda piece: piece.area, default=valid)
-    if valid.area and largest.area >= 0.98 * valid.area:
-        outline = _corners(largest)
-        # Rounding a crossing to whole pixels can make a new one.
-        if shapely.Polygon(outline).is_valid:
-            return outline
+    """An outline around the same area if there is a simple one, or else the hull, so no text is cut off."""
+    enclosed = _enclosed(polygon)
+    if abs(enclosed.area - polygon.area) < _SLIVER * enclosed.area:
+        # Growing by a pixel joins pieces that meet in a point.
+        grown = shapely.buffer(enclosed, 1, join_style="mitre", mitre_limit=2)
+        for shape in (enclosed, shapely.intersection(grown, polygon.envelope)):
+            outline = _corners(shape)
+            # Rounding to whole pixels can make a new crossing.
+            if len(outline) > 2 and shapely.Polygon(outline).is_valid:
+                return outline
     return _corners(polygon.convex_hull)
 
 

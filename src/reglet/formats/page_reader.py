@@ -54,7 +54,12 @@ class _PageReader:
         return self.builder.finish()
 
     def _child(self, element: Element, name: str) -> Element | None:
-        return next(element.iterchildren(self.ns + name), None)
+        # For the first or second child, which most are, a loop is faster than lxml's own search.
+        tag = self.ns + name
+        for child in element:
+            if child.tag == tag:
+                return child
+        return None
 
     def _metadata(self) -> None:
         page = self.builder.page
@@ -188,15 +193,15 @@ class _PageReader:
         text, confidence = self._text(element, word_id)
         word = Word(word_id, self._outline(element, word_id), clean(text), confidence)
         word.illegible = _is_illegible(element)
-        confidences: list[float | None] = []
         if stored := _CUSTOM_CONFIDENCES.search(element.get("custom", "")):
-            confidences = [self.builder.confidence(value, word_id) for value in stored[1].split()]
+            word.character_confidences = per_grapheme(
+                text, self.builder.confidences(stored[1].split(), word_id)
+            )
         elif len(element) > 2 or not text:
             glyphs = [self._text(glyph, word_id) for glyph in element.iterchildren(self.ns + "Glyph")]
             word.text = word.text or clean("".join(glyph for glyph, _ in glyphs))
-            confidences = [confidence for _, confidence in glyphs]
-        if confidences and None not in confidences:
-            word.character_confidences = per_grapheme(word.text, [value or 0.0 for value in confidences])
+            if known := [confidence for _, confidence in glyphs if confidence is not None]:
+                word.character_confidences = per_grapheme(word.text, known)
         return word
 
     def _outline(self, element: Element, element_id: str) -> Points:

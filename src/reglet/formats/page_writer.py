@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 
 from reglet.formats.labels import PAGE_REGIONS, TEXT_ROLES
-from reglet.formats.markup import XML_DECLARATION, Canvas, Ids, escape, fraction, provenance_of
+from reglet.formats.markup import XML_DECLARATION, Canvas, Ids, escape, fraction, provenance_of, spelled
 from reglet.page import Line, OrderGroup, Page, Points, Region, RegionKind, Word
 
 _NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
@@ -25,7 +25,6 @@ _TYPES = {
 }
 _DIRECTIONS = ("left-to-right", "right-to-left", "top-to-bottom", "bottom-to-top")
 _ILLEGIBLE = ' comments="illegible"'
-# Looking a figure up is three times as fast as formatting it, and there is one for every character.
 _THOUSANDTHS = [f"{step / 1000:g}" for step in range(1001)]
 
 
@@ -123,9 +122,7 @@ class _PageWriter:
         remarks = _ILLEGIBLE if word.illegible else ""
         if word.character_confidences:
             # A Glyph needs an outline, which recognition does not give.
-            figures = [
-                _THOUSANDTHS[int(fraction(value) * 1000 + 0.5)] for value in word.character_confidences
-            ]
+            figures = spelled(word.character_confidences, _THOUSANDTHS)
             remarks += f' custom="confidences {{characters:{" ".join(figures)};}}"'
         content = self._coords(word.outline) + _text(word.text, word.confidence)
         return f'<Word id="{self.ids.claim(word.id)}"{remarks}>{content}</Word>'

@@ -28,9 +28,10 @@ _XML_READERS = {"page": read_page_xml, "alto": read_alto, "abbyy": read_abbyy, "
 _SUPPORTED = "Give PAGE, ALTO, ABBYY FineReader XML, hOCR, Google Vision JSON or plain text."
 
 # Recognised text may well start with "<" or "{", so these ask for more than a bracket.
-_XML_START = re.compile(rb"<\?xml|<!--|<!DOCTYPE\s|<(?:\w+:)?(?:[Pp]cGts|alto|document|mets)\s")
+_XML_START = re.compile(rb"<\?xml|<!--|<!DOCTYPE\s|<(?:\w+:)?(?:[Pp]cGts|alto|document|mets)[\s>]")
 _HTML_START = re.compile(rb"(?:<!--.*?-->\s*)?<(?:!DOCTYPE\s+html|html|div\s+class=.ocr_)", re.I | re.S)
 _XHTML_START = re.compile(rb"<\?xml.*<html", re.S)
+_PAGE_OR_ALTO = re.compile(rb"[<:](?:PcGts|alto)\s")
 _VISION_START = re.compile(rb'\[?\s*\{\s*"(?:responses|inputConfig|\w*[tT]ext_?[aA]nnotations?)"')
 _BYTE_ORDER_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
@@ -51,7 +52,9 @@ class Source:
         else:
             pages = _XML_READERS[self.format](self.content, words)
         if not pages:
-            raise InputError("holds no page", self.path, _SUPPORTED)
+            # Other HTML, and other XML under a <document>, ends up here too.
+            error = UnknownFormatError if self.format in ("hocr", "abbyy") else InputError
+            raise error("holds no recognised page", self.path, _SUPPORTED)
         name = document_name(self.path)
         for number, page in enumerate(pages, 1):
             page.name = name if len(pages) == 1 else f"{name}-{number:04}"
@@ -67,7 +70,8 @@ def open_source(path: Path) -> Source:
     if _XHTML_START.match(start):
         data = _with_numeric_entities(data)
     if _XML_START.match(start) or suffix in (".xml", ".alto", ".hocr", ".html", ".htm", ".xhtml"):
-        root = parse_xml(data, path)
+        # In PAGE and ALTO, the space between elements is only indentation, and costs time.
+        root = _parse_xml(data, path, keep_blanks=not _PAGE_OR_ALTO.search(start))
         if local_name(root) not in _FORMAT_BY_ROOT:
             raise UnknownFormatError(f"is XML of another kind (<{local_name(root)}>)", path, _SUPPORTED)
         return Source(path, _FORMAT_BY_ROOT[local_name(root)], root)
@@ -87,19 +91,20 @@ def read_within_limit(path: Path) -> bytes:
         raise InputError(f"cannot be read ({error.strerror})", path, "Check the path.") from error
 
 
-def xml_parser() -> etree.XMLParser:
+def xml_parser(*, keep_blanks: bool = True) -> etree.XMLParser:
     """A parser that loads no DTD and no external entity, and keeps libxml2's limits on depth and growth."""
     return etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
         remove_comments=True,
         remove_pis=True,
+        remove_blank_text=not keep_blanks,
     )
 
 
-def parse_xml(data: bytes, path: Path) -> Element:
+def _parse_xml(data: bytes, path: Path, keep_blanks: bool) -> Element:
     try:
-        return etree.fromstring(data, xml_parser())
+        return etree.fromstring(data, xml_parser(keep_blanks=keep_blanks))
     except etree.XMLSyntaxError as error:
         reason = re.sub(r"\s*, line \d+, column \d+$", "", error.msg)
         advice = "Repair the file or export it again."

@@ -24,9 +24,10 @@ from reglet.page import Notice, Page, RegionKind
 _WARNINGS = {
     *("bad-confidence", "confidence-count", "off-page", "two-point-outline", "repeated-order-reference"),
     *("not-in-order", "lines-reordered", "text-conflict", "line-outside-region", "missing-outline"),
-    *("empty-page", "no-page-size", "rescaled"),
+    *("empty-page", "no-page-size", "rescaled", "self-touching", "unusual-space"),
 }
 _LEAST_SHARE_ON_INK = 0.7
+_UNUSUAL_SPACE = re.compile("[\t\u00a0\u2000-\u200b\u202f\u2060]")
 _BAD_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
 
 
@@ -107,6 +108,7 @@ def _text_notices(page: Page) -> list[Notice]:
     return _summaries(
         {
             "missing-text": [line.id for line in lines if not line.text and not line.illegible] + bare,
+            "unusual-space": [line.id for line in lines if _UNUSUAL_SPACE.search(line.text)],
             "bad-character": [line.id for line in lines if _BAD_CHARACTER.search(line.text)],
         }
     )

@@ -1,6 +1,8 @@
 """Google Cloud Vision JSON: the full document tree where there is one, or else the flat list of words."""
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,8 @@ _KINDS = {
 _BLOCK_TYPES = {2: "TABLE", 3: "PICTURE", 4: "RULER", 5: "BARCODE"}
 _BREAKS = {1: "SPACE", 2: "SURE_SPACE", 3: "EOL_SURE_SPACE", 4: "HYPHEN", 5: "LINE_BREAK"}
 _LINE_ENDS = ("EOL_SURE_SPACE", "HYPHEN", "LINE_BREAK")
+# How many characters of the page's text may lack a word annotation before the next one.
+_LONGEST_GAP = 40
 _SNAKE_CASE = {
     name: re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
     for name in (
@@ -56,6 +60,8 @@ def _get(node: Json, name: str, default: Any = None) -> Any:
 def _responses(content: Any, path: Path, is_listed: bool = False) -> list[Json]:
     if isinstance(content, list):
         return [response for item in content for response in _responses(item, path, is_listed)]
+    if not isinstance(content, dict):
+        content, is_listed = {}, False
     if "responses" in content:
         return _responses(content["responses"], path, is_listed=True)
     # The response for a blank page is empty, which only its place in a list of responses can vouch for.
@@ -141,15 +147,21 @@ def _flat_page(annotations: list[Json], full_text: Json) -> Page:
     """The first annotation holds the page's text with its line breaks, and each other one a word."""
     builder = PageBuilder(None, None)
     text = annotations[0]["description"] if annotations else full_text.get("text", "")
-    waiting = list(reversed(annotations[1:]))
-    lines = []
-    for row in filter(str.strip, text.splitlines()):
-        words, position = [], 0
-        while waiting and (found := row.find(piece := waiting[-1]["description"], position)) >= 0:
-            position = found + len(piece)
-            word_id = builder.claim_id(None, "wd")
-            words.append(Word(word_id, _outline(builder, waiting.pop(), word_id), clean(piece)))
-        lines.append(_line(builder, row, words))
+    rows = [row for row in text.splitlines() if row.strip()]
+    letters = ["".join(row.split()) for row in rows]
+    all_letters, row_ends = "".join(letters), list(accumulate(map(len, letters)))
+    words: list[list[Word]] = [[] for _ in rows]
+    position = 0
+    for annotation in annotations[1:]:
+        word_id, piece = builder.claim_id(None, "wd"), "".join(annotation["description"].split())
+        found = all_letters.find(piece, position, position + len(piece) + _LONGEST_GAP) if piece else -1
+        if found < 0:
+            builder.flag("text-conflict", word_id)
+            continue
+        position = found + len(piece)
+        word = Word(word_id, _outline(builder, annotation, word_id), clean(piece))
+        words[bisect_right(row_ends, found)].append(word)
+    lines = [_line(builder, row, row_words) for row, row_words in zip(rows, words, strict=True)]
     if lines:
         outline = enclosing(line.outline for line in lines)
         builder.page.regions.append(Region(builder.claim_id(None, "rg"), outline, lines=lines))
