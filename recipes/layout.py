@@ -1,0 +1,75 @@
+"""Train the shipped layout model. Usage: python -m recipes.layout WORK"""
+
+import pickle
+import random
+from pathlib import Path
+
+import torch
+
+from recipes import real_data, synthetic_lines
+from recipes.run import Run
+from recipes.sources import sources
+from recipes.synthetic_pages import Stock, book_page, cut_areas, newspaper_page
+from reglet.model_file import read_model
+from reglet.training.export import load_weights, save_model
+from reglet.training.layout_net import LayoutNet
+from reglet.training.layout_samples import PageSample
+from reglet.training.layout_targets import random_view
+from reglet.training.layout_training import layout_loss, train_layout
+
+# Typewritten or incompletely annotated sources count for less, the most varied one for more.
+_SOURCE_WEIGHTS = {"ehri": 0.15, "MLT-ART": 0.25, "SETAF": 0.5, "VD-SBB": 2.5}
+_CLEAN_LINES = ("digi-data", "archiscribe", "19th-century", "model_fraktur", "OCRFraktur", "commentaries", "OCR17")
+_COMPOSED_PAGES = 500
+
+
+def gather(work: Path) -> tuple[list[PageSample], list[float], list[PageSample]]:
+    """The pages to train on, their weights, and the pages held out."""
+    pages, weights, held_out, lines = [], [], [], [synthetic_lines.load(work)[:5000]]
+    for source in sources("lines", "pages"):
+        if source.use == "pages":
+            own = real_data.load(source, work)[1]
+            held_out += own[5::40]
+            kept = [page for index, page in enumerate(own) if index % 40 != 5]
+            pages += kept
+            weights += [next((w for name, w in _SOURCE_WEIGHTS.items() if name in source.name), 1.0)] * len(kept)
+        elif any(name in source.name for name in _CLEAN_LINES):
+            lines.append(real_data.load(source, work)[0][:8000])
+    stock, rng, real = Stock(lines, cut_areas(pages, "picture"), cut_areas(pages, "drop-capital")), random.Random(0), sum(weights)
+    groups = [
+        ([book_page(stock, rng) for _ in range(_COMPOSED_PAGES)], 0.35),
+        ([newspaper_page(stock, rng) for _ in range(_COMPOSED_PAGES // 2)], 0.35),
+    ]
+    if (labelled := work / "newspapers.pickle").exists():
+        groups.append((pickle.loads(labelled.read_bytes()), 0.3))
+    for group, share in groups:
+        pages += group
+        weights += [share * real / len(group)] * len(group)
+    return pages, weights, held_out
+
+
+def main() -> None:
+    run = Run(__doc__, "layout", minutes=25, rate=0.015)
+    pages, weights, held_out = gather(run.work)
+    rng = random.Random(0)
+    validation = [random_view(page, rng) for page in held_out for _ in range(2)]
+    network = LayoutNet()
+    if run.options.start:
+        load_weights(network, read_model(run.options.start, "layout"))
+    run.resume(network)
+
+    def validation_loss() -> float:
+        network.eval()
+        with torch.inference_mode():
+            return sum(layout_loss(network, [view]).item() for view in validation) / len(validation)
+
+    steps = train_layout(network, pages, weights, run.progress, run.options.rate, seed=run.seen + len(pages))
+    run.follow(network, steps, lambda: f"validation loss {validation_loss():.4f}")
+    examples = [random_view(page, rng).ink for page in rng.choices(pages, weights, k=150)]
+    card = {"views_seen": run.seen, "validation_loss": round(validation_loss(), 4)}
+    save_model(run.output, "layout", network, card, examples)
+    print(f"Wrote {run.output}: validation loss {card['validation_loss']}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""Train the shipped recogniser. Usage: python -m recipes.recogniser WORK"""
+
+import random
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+from recipes import real_data, synthetic_lines
+from recipes.convention import ALPHABET
+from recipes.run import Run
+from recipes.sources import sources
+from reglet.model_file import read_model
+from reglet.training.export import load_weights, save_model
+from reglet.training.line_augmentation import natural_width, plain
+from reglet.training.recogniser_net import RecogniserNet
+from reglet.training.recogniser_training import error_rate, read_sample, train_recogniser
+from reglet.training.samples import LineSample
+
+_SYNTHETIC_SHARE = 0.27
+_WIDEST = 1500
+
+
+def split_lines(work: Path) -> tuple[list[LineSample], dict[str, list[LineSample]]]:
+    """The lines to train on, and by source those held out, about one in a hundred."""
+    training, held_out = [], {}
+    for source in sources("lines", "pages"):
+        lines = [line for line in real_data.load(source, work)[0] if "???" not in line.text]
+        held = [zlib.crc32(line.text.encode()) % 100 == 0 for line in lines]
+        held_out[source.name] = [line for line, out in zip(lines, held, strict=True) if out][:100]
+        training += [
+            replace(line, weight=line.weight * source.weight)
+            for line, out in zip(lines, held, strict=True)
+            if not out
+        ]
+    synthetic = synthetic_lines.load(work)
+    weight = sum(line.weight for line in training) * _SYNTHETIC_SHARE / (1 - _SYNTHETIC_SHARE) / len(synthetic)
+    training += [replace(line, weight=weight) for line in synthetic]
+    return [line for line in training if natural_width(line) < _WIDEST], held_out
+
+
+def main() -> None:
+    run = Run(__doc__, "recognition", minutes=120, rate=0.02)
+    training, held_out = split_lines(run.work)
+    validation = [line for lines in held_out.values() for line in lines]
+    network = RecogniserNet(len(ALPHABET) + 1)
+    if run.options.start:
+        load_weights(network, read_model(run.options.start, "recognition"))
+    run.resume(network)
+
+    def validation_error(lines: list[LineSample]) -> float:
+        return error_rate([read_sample(network, ALPHABET, line) for line in lines], lines)
+
+    steps = train_recogniser(network, ALPHABET, training, run.progress, run.options.rate, seed=run.seen)
+    run.follow(network, steps, lambda: f"CER {validation_error(validation[::3]):.2%}")
+    card = {"alphabet": ALPHABET, "lines_seen": run.seen, "validation_cer": round(validation_error(validation), 4)}
+    examples = [plain(line) for line in random.Random(0).sample(training, 300)]
+    save_model(run.output, "recognition", network, card, examples)
+    print(f"Wrote {run.output}: validation CER {card['validation_cer']:.2%}")
+
+
+if __name__ == "__main__":
+    main()

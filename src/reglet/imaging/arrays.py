@@ -1,0 +1,10 @@
+"""Names for the arrays that pixels travel in."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+#: An 8-bit picture of one channel. OpenCV's own annotations do not keep the element type.
+Pixels = NDArray[Any]
+Floats = NDArray[np.floating[Any]]

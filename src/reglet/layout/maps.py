@@ -1,0 +1,54 @@
+"""What the layout network sees, and what it answers."""
+
+from enum import IntEnum
+
+import cv2
+import numpy as np
+
+from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.ink import to_ink
+
+#: Pages are rescaled until their type has this body, in pixels.
+BODY = 8.0
+#: Input pixels for each cell of the maps. The ridge map is twice as fine.
+STRIDE = 4
+RIDGE_STRIDE = 2
+#: The input's sides are multiples of this.
+TILE = 32
+# Spreads the logarithm of the body over the range of the other channels, with which it shares 8 bits.
+_BODY_GAIN = 6.0
+_LEAST_CONTRAST = 80
+
+
+class Channel(IntEnum):
+    """Channels 0 to 3 are the quarters of a cell in the ridge map, which marks the centres of lines."""
+
+    TEXT = 4
+    PICTURE = 5
+    SEPARATOR = 6
+    MARGINALIA = 7
+    DROP_CAPITAL = 8
+    BODY = 9
+
+
+CHANNELS = Channel.BODY + 1
+
+
+def encode_body(body: float) -> float:
+    return _BODY_GAIN * float(np.log(body / BODY))
+
+
+def decode_body(values: Floats) -> Floats:
+    return BODY * np.exp(values / _BODY_GAIN)
+
+
+def ridge_map(output: Floats) -> Floats:
+    rows, columns = output.shape[:2]
+    return output[:, :, :4].reshape(rows, columns, 2, 2).transpose(0, 2, 1, 3).reshape(2 * rows, 2 * columns)
+
+
+def page_ink(grey: Pixels) -> Pixels:
+    """The page inverted and stretched. Nothing is clipped to paper, because margins and lighting vary."""
+    cumulative = cv2.calcHist([grey], [0], None, [256], [0, 256]).cumsum()
+    dark, light = cumulative.searchsorted((0.003 * grey.size, 0.99 * grey.size)).tolist()
+    return to_ink(grey, (min(dark, light - _LEAST_CONTRAST), light))

@@ -1,0 +1,117 @@
+"""Random changes that make one line stand for many scans of it."""
+
+import random
+
+import cv2
+import numpy as np
+
+from reglet.imaging.arrays import Pixels
+from reglet.recognition.strips import FRAME_WIDTH, STRIP
+from reglet.training.samples import STORED, LineSample
+
+_SCALE = STRIP.body / STORED.body
+_GRAIN = np.random.default_rng(0).standard_normal((256, 4096), np.float32)
+_GRAINS = [cv2.GaussianBlur(_GRAIN, (0, 0), size) * 3.5 * size for size in (0.5, 1.0, 6.0)]
+
+
+def natural_width(sample: LineSample) -> float:
+    # CTC needs a frame for each character and one between twins.
+    return max(sample.width * _SCALE, 1.25 * FRAME_WIDTH * len(sample.text))
+
+
+def plain(sample: LineSample) -> Pixels:
+    """The strip that the recogniser would be given."""
+    return _warp(sample.strip, round(sample.width * _SCALE), _SCALE, _SCALE)
+
+
+def augmented(sample: LineSample, width: int, stretch: float, rng: random.Random) -> Pixels:
+    """A changed strip of the given width, with the line stretched lengthways by about `stretch`."""
+    strip = sample.strip
+    if sample.isolated and rng.random() < 0.4:
+        strip = _with_neighbours(strip, rng)
+    elif not sample.isolated and rng.random() < 0.25:
+        strip = _cropped_closely(strip, rng)
+    left, right = rng.randint(0, 12), rng.randint(0, 12)
+    strip = strip[:, left : strip.shape[1] - right]
+    along = min(natural_width(sample) / sample.width * stretch * rng.uniform(0.97, 1.03), width / strip.shape[1])
+    down = _SCALE * stretch**0.6 * rng.lognormvariate(0, 0.06)
+    shear = rng.gauss(0, 0.05 if rng.random() < 0.9 else 0.15)
+    indent = rng.uniform(0, width - along * strip.shape[1]) if rng.random() < 0.5 else 0.0
+    rise, shift = rng.gauss(0, 1.5), rng.gauss(0, 1.0)
+    return _worn(_warp(strip, width, along, down, shear, rise / width, (indent, shift - rise / 2)), rng)
+
+
+def _warp(
+    strip: Pixels,
+    width: int,
+    along: float,
+    down: float,
+    shear: float = 0.0,
+    slope: float = 0.0,
+    offset: tuple[float, float] = (0.0, 0.0),
+) -> Pixels:
+    centre = STORED.centre - 0.5
+    matrix = np.array(
+        [
+            [along, shear * down, offset[0] - shear * down * centre],
+            [slope * along, down, STRIP.centre - 0.5 + offset[1] - down * centre],
+        ]
+    )
+    return cv2.warpAffine(strip, matrix, (width, STRIP.height))
+
+
+def _with_neighbours(strip: Pixels, rng: random.Random) -> Pixels:
+    """The line between shifted copies of itself, as it would stand on a page."""
+    pitch = round(STORED.body * rng.uniform(1.45, 2.1))
+    result = strip.copy()
+    for target, source in ((np.s_[:-pitch], np.s_[pitch:]), (np.s_[pitch:], np.s_[:-pitch])):
+        if rng.random() < 0.85:
+            neighbour = np.roll(strip[source], rng.randrange(strip.shape[1]), axis=1)
+            np.maximum(result[target], neighbour, out=result[target])
+    return result
+
+
+def _cropped_closely(strip: Pixels, rng: random.Random) -> Pixels:
+    strip[: round(STORED.centre - STORED.body * rng.uniform(0.85, 1.2))] = 0
+    strip[round(STORED.centre + STORED.body * rng.uniform(0.75, 1.1)) :] = 0
+    return strip
+
+
+def _grain(kind: int, width: int, rng: random.Random) -> Pixels:
+    top = rng.randrange(len(_GRAIN) - STRIP.height)
+    columns = np.arange(width) + rng.randrange(_GRAIN.shape[1])
+    return _GRAINS[kind][top : top + STRIP.height].take(columns, axis=1, mode="wrap")
+
+
+def _worn(strip: Pixels, rng: random.Random) -> Pixels:
+    if rng.random() < 0.15:
+        return strip
+    width = strip.shape[1]
+    if rng.random() < 0.3:
+        bend = rng.uniform(0.3, 0.9)
+        xs = np.arange(width, dtype=np.float32) + bend * _grain(2, width, rng)
+        ys = np.arange(STRIP.height, dtype=np.float32)[:, None] + bend * _grain(2, width, rng)
+        strip = cv2.remap(strip, xs, ys, cv2.INTER_LINEAR)
+    ink: Pixels = strip.astype(np.float32) / 255
+    if rng.random() < 0.15:
+        reduced = rng.uniform(0.5, 0.85)
+        ink = cv2.resize(cv2.resize(ink, None, fx=reduced, fy=reduced), (width, STRIP.height))
+    elif rng.random() < 0.4:
+        ink = cv2.GaussianBlur(ink, (5, 5), rng.uniform(0.4, 1.0))
+    if rng.random() < 0.4:
+        ink *= 1 + rng.uniform(0, 0.18) * _grain(2, width, rng) + rng.uniform(0, 0.16) * _grain(1, width, rng)
+    if rng.random() < 0.15:
+        show_through = cv2.blur(np.roll(ink[:, ::-1], rng.randrange(STRIP.height), axis=0), (3, 3))
+        ink = np.maximum(ink, rng.uniform(0.1, 0.4) * show_through)
+    if rng.random() < 0.5:
+        ink += rng.uniform(0, 0.08) * _grain(rng.randrange(3), width, rng)
+    if rng.random() < 0.3:
+        ink = (ink - rng.uniform(0.3, 0.6)) * rng.uniform(1.5, 4) + 0.5
+    gamma = rng.lognormvariate(0, 0.25)
+    tones = (np.linspace(0, 1, 256) ** gamma * 255).astype(np.uint8)
+    worn = cv2.LUT(cv2.convertScaleAbs(np.maximum(ink, 0), alpha=255 * rng.uniform(0.9, 1.15)), tones)
+    if rng.random() < 0.15:
+        for _ in range(1 + width // 150):
+            spot = rng.randrange(width), rng.randrange(STRIP.height)
+            cv2.circle(worn, spot, rng.choice((0, 0, 1)), (rng.randint(120, 255),), -1, cv2.LINE_AA)
+    return worn
