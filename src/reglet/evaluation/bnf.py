@@ -14,10 +14,10 @@ from reglet.evaluation.counts import Counts, Rates
 from reglet.evaluation.stop_words import listed_form
 from reglet.text.alignment import align
 from reglet.text.normalisation import fold_diacritics
-from reglet.text.settings_file import check_keys, read_toml
+from reglet.text.settings_file import KnownKeys, check_keys, read_toml
 from reglet.text.words import is_word
 
-_KEYS = {
+_KEYS: KnownKeys = {
     **dict.fromkeys(("order", "diacritics", "stop_words", "numbers", "punctuation"), bool),
     "illegible": ("count", "exclude", "fail"),
     "weights": dict,

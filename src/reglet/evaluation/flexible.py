@@ -106,7 +106,7 @@ def _best_windows(first: Sequence[str], second: Sequence[str]) -> Integers:
             if len(text) + gap <= longest:
                 by_length[len(text)].append(index)
         for length, rows in by_length.items():
-            columns = np.flatnonzero(other_lengths >= length + gap)
+            columns = np.flatnonzero(other_lengths >= length + gap).tolist()
             view[np.ix_(rows, columns)] = _slide([texts[i] for i in rows], [others[i] for i in columns])
     return table
 
@@ -140,7 +140,7 @@ class _PairTable:
                 self._cached_pairs = 0
             row = np.concatenate([row, np.full(len(others) - len(row), -1, np.int32)])
             self._rows[side, text] = row
-        found = row[partners]
+        found: Integers = row[partners]
         if found.min() < 0:
             unknown = partners[found < 0]
             row[unknown] = _best_windows([text], [others[number] for number in unknown.tolist()])[0]
@@ -182,8 +182,9 @@ class _Matching:
         self._space = space
         self._pools = _Pool(), _Pool()
         self._serials = count()
-        #: Penalty, then the tie-breaks (longest truth, first truth, first result), then the owner.
-        self._queue: list[tuple[int, int, int, int, int, int, int]] = []
+        #: Penalty, then the tie-breaks (longest truth, first truth, first result), then the
+        #: side and serial number of the text that waits, and the best window.
+        self._queue: list[tuple[int, ...]] = []
 
     def errors(self, truth: Sequence[str], result: Sequence[str], give_up_at: int) -> int:
         # Each of the first pairs is found from its truth side, so the result lines need not queue.

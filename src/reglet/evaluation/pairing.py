@@ -180,7 +180,7 @@ def _choose(documents: Documents, root: Path, notices: list[str], marked_first: 
 
 
 def _match(names: Collection[str], files: Mapping[str, Path]) -> dict[str, Path]:
-    """Pair by the path within the folders, or by unique bare names if the folders are laid out differently."""
+    """Pair by the path within the folders, or by unique bare names if their subfolders differ."""
     matched = {name: files[name] for name in names if name in files}
     if any("/" in name for name in matched):
         return matched

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reglet.errors import InputError
 from reglet.evaluation.bnf import Use, UseCounts, Zone, count_use
 from reglet.evaluation.counts import BagCounts, CharacterCounts, Counts, WordCounts
-from reglet.evaluation.illegible import IllegibleZones, without_marked
+from reglet.evaluation.illegible import IllegibleZones, may_mark_illegible, without_marked
 from reglet.evaluation.page_text import PageText, read_document
 from reglet.evaluation.pairing import Pair
 from reglet.evaluation.results import Confusions, Failure, Family, PageScore
@@ -32,13 +32,11 @@ class Scored(NamedTuple):
 
 def score_pair(pair: Pair, settings: Settings) -> Scored | Failure:
     try:
-        truth = read_document(pair.truth, settings.profile, words=True)
-        illegible = IllegibleZones(truth.page)
-        # Reading single words is slow, and only their outlines would be of use.
-        with_words = bool(settings.scenarios or illegible)
-        results = [read_document(path, settings.profile, with_words) for path in pair.results]
+        words = bool(settings.scenarios) or may_mark_illegible(pair.truth)
+        truth, *results = (read_document(p, settings.profile, words) for p in (pair.truth, *pair.results))
     except InputError as error:
         return Failure(pair.name, error)
+    illegible = IllegibleZones(truth.page)
     scores = [
         PageScore(pair.name, pair.truth, path, pair.scan, len(illegible), illegible.share)
         for path in pair.results

@@ -91,7 +91,7 @@ def _with_most_matches(first: str, second: str, truth_start: int, result_start: 
     # At a given distance, most matches means fewest replacements: charge them a trifle more.
     unit = len(first) + len(second) + 1
     found = Levenshtein.editops(first, second, weights=(unit, unit, unit + 1))
-    return [Edit(kind, truth + truth_start, result + result_start) for kind, truth, result in found.as_list()]
+    return [Edit(op[0], op[1] + truth_start, op[2] + result_start) for op in found.as_list()]
 
 
 def _windows(edits: list[Edit]) -> Iterator[list[Edit]]:

@@ -12,7 +12,7 @@ from pathlib import Path
 import regex
 
 from reglet.errors import InputError, UsageError
-from reglet.text.settings_file import check_keys, read_toml
+from reglet.text.settings_file import KnownKeys, check_keys, read_toml
 from reglet.text.words import TOKENISERS
 
 _BUILT_IN = Path(__file__).with_name("profiles")
@@ -21,7 +21,7 @@ _PRIVATE_USE = regex.compile(r"\p{Co}")
 _DIACRITICS = regex.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]")
 _BROKEN_WORD = regex.compile(r"(?<=[\p{L}\p{M}\p{Co}])[-⸗¬\u00ad\u2010]\n(?=[\p{L}\p{Co}])")
 _SWITCHES = ("drop_private_use", "collapse_spaces", "lower_case", "fold_diacritics", "join_hyphenated")
-_KEYS = {
+_KEYS: KnownKeys = {
     **dict.fromkeys(_SWITCHES, bool),
     "verbatim": bool,
     "extends": str,

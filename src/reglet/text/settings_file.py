@@ -7,6 +7,9 @@ from typing import Any
 
 from reglet.errors import InputError
 
+#: For each key of a table, its type or its permitted words.
+KnownKeys = Mapping[str, type | tuple[str, ...]]
+
 
 def read_text(path: Path) -> str:
     try:
@@ -24,8 +27,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"is not valid TOML: {error}", path, "Correct that line.") from error
 
 
-def check_keys(table: Mapping[str, object], known: Mapping[str, type | tuple[str, ...]], path: Path) -> None:
-    """Refuse misspelt keys and wrong values. `known` gives each key's type or its permitted words."""
+def check_keys(table: Mapping[str, object], known: KnownKeys, path: Path) -> None:
+    """Refuse misspelt keys and wrong values."""
     wording = {bool: "true or false", str: "a text in quotes", dict: "a table"}
     for key, value in table.items():
         if key not in known:

@@ -9,9 +9,10 @@ from reglet.evaluation.output.wording import printable
 
 Element: TypeAlias = etree._Element
 Content: TypeAlias = Element | str
+Rows: TypeAlias = Iterable[Sequence[Content]]
 
 
-def tag(name: str, *children: Content, **attributes: object) -> Element:
+def tag(name: str, /, *children: Content, **attributes: object) -> Element:
     """`name` may carry classes, as in "td.number". Underscores in attribute names become hyphens."""
     name, *classes = name.split(".")
     element = etree.Element(name, {key.replace("_", "-"): printable(v) for key, v in attributes.items()})
@@ -28,7 +29,7 @@ def tag(name: str, *children: Content, **attributes: object) -> Element:
     return element
 
 
-def table(header: Sequence[Content], rows: Iterable[Sequence[Content]]) -> Element:
+def table(header: Sequence[Content], rows: Rows) -> Element:
     """A table whose first column names the rows."""
     head = tag("thead", tag("tr", *(tag("th", cell, scope="col") for cell in header)))
     body = (tag("tr", tag("th", name, scope="row"), *(tag("td", c) for c in cells)) for name, *cells in rows)

@@ -67,7 +67,8 @@ def _drawings(scores: Sequence[PageScore], truth: Page, results: Sequence[Page])
     from reglet.evaluation.layout_scoring import load_scan
 
     grey, _ = load_scan(scores[0])
-    size, shapes = (truth.width, truth.height), []
+    size = truth.width, truth.height
+    shapes: list[list[object]] = []
     for score, result in zip(scores, results, strict=True):
         # Outlines of words would be too small to see, and too many to embed.
         levels = [level for level in (score.layout.levels if score.layout else ()) if level is not Level.WORD]

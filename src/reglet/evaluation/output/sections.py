@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from reglet.evaluation.measures import LAYOUT_ERROR_LABELS, TEXT_LABELS
 from reglet.evaluation.output import wording
 from reglet.evaluation.output.charts import bar_chart, scatter_plot
-from reglet.evaluation.output.markup import Element, table, tag
+from reglet.evaluation.output.markup import Element, Rows, table, tag
 from reglet.evaluation.output.wording import full_label, interval, label, percent, present
 from reglet.evaluation.pooling import SEARCHABLE
 from reglet.evaluation.results import Estimate, Estimates, Evaluation, Workflow
@@ -36,7 +36,7 @@ def summary(evaluation: Evaluation) -> Iterator[Element]:
 
 def comparisons(evaluation: Evaluation) -> Iterator[Element]:
     for comparison in evaluation.comparisons:
-        rows = (
+        rows: Rows = (
             [
                 full_label(name, evaluation.settings),
                 _figure(change, "+"),
@@ -87,7 +87,7 @@ def groups(evaluation: Evaluation) -> Iterator[Element]:
         )
         yield from (tag("h3", f"By {column}"), tag("div.charts", *charts))
         names = wording.key_measures(evaluation)
-        figures = (
+        figures: Rows = (
             [f"{value}, {workflow}" if len(series) > 1 else value, *(_figure(found.get(n)) for n in names)]
             for value, measures in rows
             for workflow, found in zip(series, measures, strict=True)
@@ -121,7 +121,7 @@ def confusions(evaluation: Evaluation) -> Iterator[Element]:
     tables = []
     for workflow in evaluation.workflows:
         for variant in VARIANTS:
-            rows = [
+            rows: Rows = [
                 [
                     tag("span.ink", wording.visible(truth)),
                     tag("span.ink", wording.visible(found)),
@@ -190,10 +190,14 @@ def _success_by_error(evaluation: Evaluation, workflow: Workflow) -> Iterator[El
         return
     views = [(scenario.title, scenario, Level.REGION) for scenario in evaluation.settings.scenarios]
     views += [(f"{level.capitalize()}s, all weights 1", EQUAL_WEIGHTS, level) for level in Level]
-    rows = [
-        [title, tag("strong", percent(scores.score)), percent(scores.found)]
-        + [percent(scores.area.by_error.get(error)) for error in ErrorType]
-        + [percent(scores.reading_order)]
+    rows: Rows = [
+        [
+            title,
+            tag("strong", percent(scores.score)),
+            percent(scores.found),
+            *(percent(scores.area.by_error.get(error)) for error in ErrorType),
+            percent(scores.reading_order),
+        ]
         for title, profile, level in views
         if (scores := score_layout(workflow.layout, profile, level))
     ]
