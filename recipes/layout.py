@@ -19,7 +19,15 @@ from reglet.training.layout_training import layout_loss, train_layout
 
 # Typewritten or incompletely annotated sources count for less, the most varied one for more.
 _SOURCE_WEIGHTS = {"ehri": 0.15, "MLT-ART": 0.25, "SETAF": 0.5, "VD-SBB": 2.5}
-_CLEAN_LINES = ("digi-data", "archiscribe", "19th-century", "model_fraktur", "OCRFraktur", "commentaries", "OCR17")
+_CLEAN_LINES = (
+    "digi-data",
+    "archiscribe",
+    "19th-century",
+    "model_fraktur",
+    "OCRFraktur",
+    "commentaries",
+    "OCR17",
+)
 _COMPOSED_PAGES = 500
 
 
@@ -32,10 +40,16 @@ def gather(work: Path) -> tuple[list[PageSample], list[float], list[PageSample]]
             held_out += own[5::40]
             kept = [page for index, page in enumerate(own) if index % 40 != 5]
             pages += kept
-            weights += [next((w for name, w in _SOURCE_WEIGHTS.items() if name in source.name), 1.0)] * len(kept)
+            weights += [next((w for name, w in _SOURCE_WEIGHTS.items() if name in source.name), 1.0)] * len(
+                kept
+            )
         elif any(name in source.name for name in _CLEAN_LINES):
             lines.append(real_data.load(source, work)[0][:8000])
-    stock, rng, real = Stock(lines, cut_areas(pages, "picture"), cut_areas(pages, "drop-capital")), random.Random(0), sum(weights)
+    stock, rng, real = (
+        Stock(lines, cut_areas(pages, "picture"), cut_areas(pages, "drop-capital")),
+        random.Random(0),
+        sum(weights),
+    )
     groups = [
         ([book_page(stock, rng) for _ in range(_COMPOSED_PAGES)], 0.35),
         ([newspaper_page(stock, rng) for _ in range(_COMPOSED_PAGES // 2)], 0.35),

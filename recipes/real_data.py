@@ -15,10 +15,11 @@ import cv2
 from recipes.convention import book_folds, conventional, line_folds
 from recipes.sources import Source, sources
 from reglet.formats import read_page
+from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.decode import IMAGE_SUFFIXES, load_grey
 from reglet.imaging.pyramid import Pyramid
 from reglet.training.layout_samples import PageSample, page_sample
-from reglet.training.samples import LineSample, measure_tracks, sample_from_line_image, sample_from_page
+from reglet.training.samples import LineSample, sample_from_line_image, sample_from_page
 
 # These sources keep several books in one folder; the name of a file begins with its book's.
 _BOOK_BY_PREFIX = ("jbaiter/", "jze/ocropus-model_fraktur", "OCR-D/assets")

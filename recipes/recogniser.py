@@ -33,7 +33,9 @@ def split_lines(work: Path) -> tuple[list[LineSample], dict[str, list[LineSample
             if not out
         ]
     synthetic = synthetic_lines.load(work)
-    weight = sum(line.weight for line in training) * _SYNTHETIC_SHARE / (1 - _SYNTHETIC_SHARE) / len(synthetic)
+    weight = (
+        sum(line.weight for line in training) * _SYNTHETIC_SHARE / (1 - _SYNTHETIC_SHARE) / len(synthetic)
+    )
     training += [replace(line, weight=weight) for line in synthetic]
     return [line for line in training if natural_width(line) < _WIDEST], held_out
 
@@ -52,7 +54,11 @@ def main() -> None:
 
     steps = train_recogniser(network, ALPHABET, training, run.progress, run.options.rate, seed=run.seen)
     run.follow(network, steps, lambda: f"CER {validation_error(validation[::3]):.2%}")
-    card = {"alphabet": ALPHABET, "lines_seen": run.seen, "validation_cer": round(validation_error(validation), 4)}
+    card = {
+        "alphabet": ALPHABET,
+        "lines_seen": run.seen,
+        "validation_cer": round(validation_error(validation), 4),
+    }
     examples = [plain(line) for line in random.Random(0).sample(training, 300)]
     save_model(run.output, "recognition", network, card, examples)
     print(f"Wrote {run.output}: validation CER {card['validation_cer']:.2%}")

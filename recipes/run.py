@@ -44,7 +44,9 @@ class Run:
         self._last_tick = now
         return self._seconds / (60 * self.options.minutes)
 
-    def follow(self, network: torch.nn.Module, steps: Iterable[tuple[int, float]], validate: Callable[[], str]) -> None:
+    def follow(
+        self, network: torch.nn.Module, steps: Iterable[tuple[int, float]], validate: Callable[[], str]
+    ) -> None:
         losses: list[float] = []
         next_report = self._seconds + 60
         for count, loss in steps:
@@ -53,7 +55,9 @@ class Run:
             if self._seconds >= next_report:
                 self._save(network)
                 mean = sum(losses) / len(losses)
-                print(f"{self._seconds / 60:.0f} min, {self.seen} seen, loss {mean:.4f}", validate(), flush=True)
+                print(
+                    f"{self._seconds / 60:.0f} min, {self.seen} seen, loss {mean:.4f}", validate(), flush=True
+                )
                 losses, next_report = [], self._seconds + 300
         self._save(network)
 

@@ -53,7 +53,9 @@ def set_line(text: str, family: Family, spare: Typeface, rng: random.Random) -> 
         x += extra
         for unit in pattern.findall(word):
             for letters in [unit] if face.sort(unit, old_figures) else _LETTERS.findall(unit):
-                sort = face.sort(letters, old_figures) or (None if letters[0].isalpha() else spare.sort(letters))
+                sort = face.sort(letters, old_figures) or (
+                    None if letters[0].isalpha() else spare.sort(letters)
+                )
                 if not sort:
                     return None
                 if loose_stops and letters in ";:!?":
@@ -95,7 +97,9 @@ def make_shard(shard: int, work: Path, count: int, transcribed: dict[str, list[s
     samples: list[LineSample] = []
     while len(samples) < count:
         language = rng.choices(list(_LANGUAGES), [share for share, _ in _LANGUAGES.values()])[0]
-        quoted = language in transcribed and (language not in babblers or rng.random() < 0.4 + 0.45 * (language == "de"))
+        quoted = language in transcribed and (
+            language not in babblers or rng.random() < 0.4 + 0.45 * (language == "de")
+        )
         text = rng.choice(transcribed[language]) if quoted else babblers[language].line(rng)
         text = text if len(text) < 70 else text[:70].rpartition(" ")[0]
         blackletter = rng.random() < _LANGUAGES[language][1]
@@ -118,7 +122,9 @@ def make_shard(shard: int, work: Path, count: int, transcribed: dict[str, list[s
 
 
 def load(work: Path) -> list[LineSample]:
-    return [line for path in sorted((work / "synthetic").iterdir()) for line in pickle.loads(path.read_bytes())]
+    return [
+        line for path in sorted((work / "synthetic").iterdir()) for line in pickle.loads(path.read_bytes())
+    ]
 
 
 if __name__ == "__main__":

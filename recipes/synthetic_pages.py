@@ -81,7 +81,9 @@ class Compositor:
         right = min(right, left + 1.3 * scale * strip.shape[1])
         height = round(STORED.height * scale)
         top = round(centre - STORED.centre * scale)
-        self.paste(cv2.resize(strip, (max(2, round(right - left)), height), interpolation=cv2.INTER_AREA), left, top)
+        self.paste(
+            cv2.resize(strip, (max(2, round(right - left)), height), interpolation=cv2.INTER_AREA), left, top
+        )
         ys = np.full(2, top + STORED.centre * height / STORED.height)
         self.page.tracks.append(Track(np.array([left, right]), ys, body))
 
@@ -96,8 +98,14 @@ class Compositor:
                 cv2.line(self.ink, *ends, rng.randint(darkness - 50, darkness), thickness)
         self.mark("separator", left - 1, top - 1, right + 1, bottom + 1)
 
-    def picture(self, content: str, cut: np.ndarray, left: float, top: float, width: float, height: float) -> None:
-        self.paste(cv2.resize(cut, (max(2, round(width)), max(2, round(height))), interpolation=cv2.INTER_AREA), left, top)
+    def picture(
+        self, content: str, cut: np.ndarray, left: float, top: float, width: float, height: float
+    ) -> None:
+        self.paste(
+            cv2.resize(cut, (max(2, round(width)), max(2, round(height))), interpolation=cv2.INTER_AREA),
+            left,
+            top,
+        )
         self.mark(content, left, top, left + width, top + height)
 
     def paragraph(self, left: float, right: float, top: float, bottom: float, body: float) -> float:
@@ -108,7 +116,14 @@ class Compositor:
         if style == "initial" and count > 3 and right - left > 16 * body:
             sunk = rng.randint(2, min(5, count))
             initial_width = sunk * pitch * rng.uniform(0.75, 1)
-            self.picture("drop-capital", rng.choice(self.stock.initials), left, top + 2, initial_width, sunk * pitch - 3)
+            self.picture(
+                "drop-capital",
+                rng.choice(self.stock.initials),
+                left,
+                top + 2,
+                initial_width,
+                sunk * pitch - 3,
+            )
         for row in range(count):
             start, end = left + rng.gauss(0, 0.4), right + rng.gauss(0, 0.5)
             if row < sunk:
@@ -151,7 +166,10 @@ class Compositor:
     def column(self, left: float, right: float, top: float, bottom: float, busy: float) -> None:
         rng, width = self.rng, right - left
         while top < bottom - 2 * BODY:
-            kind = rng.choices(["text", "heading", "rule", "picture", "box", "listing", "space"], [10 / busy, 3, 2, 0.5, 0.5, 0.5, 0.6])[0]
+            kind = rng.choices(
+                ["text", "heading", "rule", "picture", "box", "listing", "space"],
+                [10 / busy, 3, 2, 0.5, 0.5, 0.5, 0.6],
+            )[0]
             if kind == "text":
                 top = self.paragraph(left, right, top, bottom, BODY * rng.choice((1, 1, 1, 1, 0.8)))
             elif kind == "heading":
@@ -181,7 +199,9 @@ class Compositor:
         width = (box.width + gutter) / count
         for index in range(count):
             left = box.left + index * width
-            self.column(left, left + width - gutter, box.top + self.rng.choice((0, 0, 4, 8)), box.bottom, busy)
+            self.column(
+                left, left + width - gutter, box.top + self.rng.choice((0, 0, 4, 8)), box.bottom, busy
+            )
             if ruled and index:
                 self.rule(left - gutter / 2, box.top, left - gutter / 2, box.bottom)
 
@@ -199,11 +219,19 @@ class Compositor:
         rng, (height, width) = self.rng, self.ink.shape
         noise = np.random.default_rng(rng.getrandbits(32))
         for _ in range(rng.choice((0, 20, 300))):
-            cv2.circle(self.ink, (rng.randrange(width), rng.randrange(height)), rng.choice((0, 0, 1, 2)), rng.randint(80, 255), -1)
+            cv2.circle(
+                self.ink,
+                (rng.randrange(width), rng.randrange(height)),
+                rng.choice((0, 0, 1, 2)),
+                rng.randint(80, 255),
+                -1,
+            )
         ink = self.ink.astype(np.float32) / 255
         ink = np.maximum(ink, rng.choice((0, 0.15, 0.3)) * cv2.blur(np.roll(ink[:, ::-1], 7, axis=0), (4, 4)))
         stains = cv2.resize(noise.random((8, 6), np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
-        grey = (1 - ink * rng.uniform(0.6, 1)) * rng.uniform(170, 255) * (1 - rng.choice((0, 0.1, 0.3)) * stains)
+        grey = (
+            (1 - ink * rng.uniform(0.6, 1)) * rng.uniform(170, 255) * (1 - rng.choice((0, 0.1, 0.3)) * stains)
+        )
         for edge in (grey, grey[::-1], grey.T, grey.T[::-1]):
             if rng.random() < 0.35:
                 depth = rng.randint(3, 25)
@@ -221,12 +249,20 @@ def book_page(stock: Stock, rng: random.Random) -> PageSample:
     page.line(number, number + BODY * rng.uniform(0.6, 2), top - pitch, BODY)
     if number != middle - BODY and rng.random() < 0.8:
         half = (right - left) * rng.uniform(0.1, 0.33)
-        page.line(middle - half, middle + half, top - pitch, BODY * rng.uniform(0.8, 1.3), rng.choice((0, 0, 2)))
+        page.line(
+            middle - half, middle + half, top - pitch, BODY * rng.uniform(0.8, 1.3), rng.choice((0, 0, 2))
+        )
     if rng.random() < 0.3:
         page.rule(left, top - 2, right, top - 2)
     notes = rng.choice((0, 0, 0, 8, 16)) * BODY
     count = 2 if width > 62 * BODY and rng.random() < 0.4 else 1
-    page.columns(Box(left, top, right, bottom - notes), count, BODY * rng.uniform(0.9, 2.5), rng.random() < 0.3, rng.choice((0.2, 0.5, 2)))
+    page.columns(
+        Box(left, top, right, bottom - notes),
+        count,
+        BODY * rng.uniform(0.9, 2.5),
+        rng.random() < 0.3,
+        rng.choice((0.2, 0.5, 2)),
+    )
     if notes:
         page.rule(left, bottom - notes + 4, left + (right - left) * rng.choice((0.2, 1)), bottom - notes + 4)
         page.paragraph(left, right, bottom - notes + BODY, bottom, 0.78 * BODY)
@@ -252,7 +288,13 @@ def newspaper_page(stock: Stock, rng: random.Random) -> PageSample:
         if rng.random() < 0.5:
             top = page.heading(left, right, top, end, 6)
         bottom = min(end, top + BODY * rng.uniform(25, 110))
-        page.columns(Box(left, top, right, bottom), count - rng.choice((0, 0, 0, 1)), gutter, ruled, rng.choice((0.3, 0.6, 3)))
+        page.columns(
+            Box(left, top, right, bottom),
+            count - rng.choice((0, 0, 0, 1)),
+            gutter,
+            ruled,
+            rng.choice((0.3, 0.6, 3)),
+        )
         page.rule(left, bottom + 5, right, bottom + 5)
         top = bottom + 10
     return page.printed()

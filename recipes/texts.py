@@ -45,7 +45,9 @@ class Babbler:
 
     def __init__(self, language: str) -> None:
         self._language = language
-        self._words = [word for word in wordfreq.top_n_list(language, 30_000) if re.fullmatch(r"[^\W\d]+('\w)?", word)]
+        self._words = [
+            word for word in wordfreq.top_n_list(language, 30_000) if re.fullmatch(r"[^\W\d]+('\w)?", word)
+        ]
         # Flatter than Zipf's law, so that rare letter pairs are seen too.
         self._weights = list(accumulate((rank + 3) ** -0.9 for rank in range(len(self._words))))
 
@@ -59,7 +61,13 @@ class Babbler:
                 word = _figure(rng)
             if rng.random() < 0.05:
                 word = rng.choice(
-                    [f"{opening}{word}", f"{word}{closing}", f"{word},{closing}", f"{word}.{closing}", f"({word})"]
+                    [
+                        f"{opening}{word}",
+                        f"{word}{closing}",
+                        f"{word},{closing}",
+                        f"{word}.{closing}",
+                        f"({word})",
+                    ]
                     + [f"'{word}'", f"[{word}]", f"{word}—{rng.choice(self._words)}", f"{word} —", f"{word}*"]
                     + [f"{word}-{rng.choice(self._words)}"] * 2
                     + [f"¿{word}?", f"¡{word}!"] * 2 * (self._language == "es")
@@ -78,10 +86,31 @@ class Babbler:
 
 def _figure(rng: random.Random) -> str:
     number = str(rng.randrange(10 ** rng.randint(1, 4)))
-    roman = rng.choice(["", "X", "XX", "L", "XL", "C", "MDC"]) + rng.choice(["I", "II", "III", "IV", "V", "VI", "IX"])
-    forms = [number, number, str(rng.randint(1450, 1940)), roman, f"{number},{rng.randrange(1000):03}", f"{number})"]
-    rare = [f"§ {number}", f"£{number}", f"${number}", f"{number}%", f"{number}½", f"{number}°", "&", "&c.", "†"]
-    return rng.choice(forms if rng.random() < 0.8 else [*rare, f"{number}¼", f"{number}¾", "+", "=", f"{number}/2"])
+    roman = rng.choice(["", "X", "XX", "L", "XL", "C", "MDC"]) + rng.choice(
+        ["I", "II", "III", "IV", "V", "VI", "IX"]
+    )
+    forms = [
+        number,
+        number,
+        str(rng.randint(1450, 1940)),
+        roman,
+        f"{number},{rng.randrange(1000):03}",
+        f"{number})",
+    ]
+    rare = [
+        f"§ {number}",
+        f"£{number}",
+        f"${number}",
+        f"{number}%",
+        f"{number}½",
+        f"{number}°",
+        "&",
+        "&c.",
+        "†",
+    ]
+    return rng.choice(
+        forms if rng.random() < 0.8 else [*rare, f"{number}¼", f"{number}¾", "+", "=", f"{number}/2"]
+    )
 
 
 def with_old_forms(text: str, rng: random.Random, blackletter: bool) -> str:

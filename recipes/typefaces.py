@@ -67,7 +67,16 @@ _BLACKLETTER = {
     "grenze-gotisch-latin*-500-normal.woff": 0.5,
     "pirata-one-latin*-400-normal.woff": 0.5,
 }
-_INCUNABLE = ["Zainer-Gotico*", "Fust*", "Rusch-Gotico*", "Spira*", "Rot-Proto*", "Parix*", "Souffl*", "Ptolemy*"]
+_INCUNABLE = [
+    "Zainer-Gotico*",
+    "Fust*",
+    "Rusch-Gotico*",
+    "Spira*",
+    "Rot-Proto*",
+    "Parix*",
+    "Souffl*",
+    "Ptolemy*",
+]
 
 
 @dataclass(frozen=True)
@@ -103,7 +112,7 @@ class Typeface:
         composed = unicodedata.normalize("NFC", letters).replace("'", "’")
         if all(map(self.has, composed)) and not unicodedata.combining(composed[-1]):
             return self._draw(composed, old_figures)
-        if not unicodedata.combining(letters[-1]) or letters[-1] in _BELOW:
+        if len(letters) < 2 or not unicodedata.combining(letters[-1]) or letters[-1] in _BELOW:
             return None
         base = self.sort(letters[:-1])
         mark = self._mark(letters[-1])

@@ -3,11 +3,26 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from reglet.evaluation.collection import evaluate as evaluate
+from reglet.errors import RegletError as RegletError
+from reglet.version import __version__ as __version__
 
-#: Where each public call lives. They load on first use, which keeps `reglet --help` instant.
-_EXPORTS = {"evaluate": "reglet.evaluation.collection"}
+if TYPE_CHECKING:
+    from reglet.api import PagesFailedError as PagesFailedError
+    from reglet.api import ocr as ocr
+    from reglet.evaluation.collection import evaluate as evaluate
+    from reglet.page import Page as Page
+    from reglet.pipeline import Reader as Reader
+    from reglet.settings import Settings as Settings
+
+#: Where each public name lives. They load on first use, which keeps `reglet --help` instant.
+_EXPORTS = {
+    "ocr": "reglet.api",
+    "PagesFailedError": "reglet.api",
+    "Page": "reglet.page",
+    "Reader": "reglet.pipeline",
+    "Settings": "reglet.settings",
+    "evaluate": "reglet.evaluation.collection",
+}
 
 
 def __getattr__(name: str) -> object:

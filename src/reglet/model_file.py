@@ -53,7 +53,9 @@ def read_model(path: Path, task: Task) -> ModelFile:
     except OSError as error:
         raise ModelError(f"cannot be opened ({error.strerror})", path, "Check the path.") from error
     except (zipfile.BadZipFile, KeyError, TypeError, ValueError) as error:
-        raise ModelError(f"is not a Reglet model, or is damaged ({error})", path, "Give a .reglet file.") from error
+        raise ModelError(
+            f"is not a Reglet model, or is damaged ({error})", path, "Give a .reglet file."
+        ) from error
 
 
 def write_model(path: Path, task: Task, card: dict[str, Any], graph: bytes, weights: dict[str, Any]) -> None:

@@ -6,10 +6,12 @@ import typer
 
 from reglet.cli.convert import convert
 from reglet.cli.evaluate import evaluate
+from reglet.cli.ocr import ocr
 from reglet.cli.validate import validate
 from reglet.errors import RegletError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(ocr)
 app.command("eval")(evaluate)
 app.command()(convert)
 app.command()(validate)

@@ -1,38 +1,116 @@
 """The only image decoder: any supported file to upright 8-bit grey pages."""
 
-import struct
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from reglet.errors import InputError
+from reglet.errors import InputError, RegletError
 from reglet.imaging.arrays import Pixels
+from reglet.imaging.grey import to_grey
 from reglet.imaging.limits import MAX_MEGAPIXELS, check_size
+from reglet.imaging.scan import Scan
+from reglet.imaging.suffixes import IMAGE_SUFFIXES as IMAGE_SUFFIXES
 from reglet.page import Notice
 
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".jpx", ".j2k", ".jpf", ".webp")
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "JPEG2000")
-_TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "JPEG2000")
+_NEW_SUBFILE_TYPE, _SUBFILE_TYPE = 254, 255
+_THUMBNAIL_OR_MASK, _OLD_THUMBNAIL = 0b101, 2
+_QUARTER_TURNS = (5, 6, 7, 8)
+# Writers state such figures when they do not know the resolution.
+_LEAST_REAL_DPI = 97
+_PILLOW_SETTINGS = threading.RLock()
+
+
+def list_frames(path: Path) -> list[int]:
+    """The numbers of the file's frames that are pages."""
+    if _is_pdf(path):
+        from reglet.imaging.pdf import count_pages
+
+        return list(range(count_pages(path)))
+    with _opened(path) as image:
+        return _page_frames(image)
+
+
+def read_scan(path: Path, frame: int = 0, max_megapixels: float = MAX_MEGAPIXELS) -> Scan:
+    if _is_pdf(path):
+        from reglet.imaging.pdf import render_page
+
+        return render_page(path, frame, max_megapixels)
+    with _opened(path) as image:
+        image.seek(frame)
+        check_size(path, *image.size, max_megapixels)
+        if image.mode == "RGB":
+            image.draft("L", None)  # A JPEG holds its grey apart, which saves decoding the colour.
+        return upright_scan(image)
+
+
+def upright_scan(image: Image.Image) -> Scan:
+    """The picture as a viewer shows it. The picture itself may be turned."""
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    notices = []
+    if orientation in range(2, 9):
+        message = f"The scan was turned by its EXIF orientation {orientation}, and so are the coordinates."
+        notices.append(Notice("exif-turned", message))
+        ImageOps.exif_transpose(image, in_place=True)
+    elif orientation != 1:
+        notices.append(Notice("exif-invalid", "The EXIF orientation is invalid. The scan counts as upright."))
+    dpi = float(image.info.get("dpi", (0,))[0])
+    return Scan(to_grey(image), round(dpi, 1) if dpi >= _LEAST_REAL_DPI else None, tuple(notices))
 
 
 def load_grey(path: Path) -> Pixels:
-    with Image.open(path) as image:
-        return np.asarray(image.convert("L"))
+    return read_scan(path).grey
 
 
 def image_size(path: Path) -> tuple[int, int]:
-    with Image.open(path) as image:
-        return image.size
+    """The upright width and height, from the header."""
+    with _opened(path) as image:
+        # Pillow has already turned the size of a TIFF.
+        is_turned = (
+            image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS
+        )
+        return (image.height, image.width) if is_turned else image.size
+
+
+def _is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf"
+
+
+def _page_frames(image: Image.Image) -> list[int]:
+    if image.format != "TIFF":
+        return [0]  # Further frames of the other formats are previews or animation.
+    frames = []
+    for frame in range(getattr(image, "n_frames", 1)):
+        image.seek(frame)
+        tags = image.getexif()
+        if (
+            not tags.get(_NEW_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK
+            and tags.get(_SUBFILE_TYPE) != _OLD_THUMBNAIL
+        ):
+            frames.append(frame)
+    return frames or [0]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    # Our own limit replaces Pillow's, which is global and so is put back for the calling program.
+    with _PILLOW_SETTINGS, warnings.catch_warnings(action="ignore"):
+        their_limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            with Image.open(path, formats=_FORMATS) as image:
+                yield image
+        except UnidentifiedImageError as error:
+            cause = "is damaged, or is no JPEG, PNG, TIFF, JPEG 2000 or WebP image"
+            raise InputError(cause if path.stat().st_size else "is empty", path, "Get a new copy.") from error
+        except (RegletError, MemoryError):
+            raise
+        except Exception as error:  # Pillow's decoders raise errors of many kinds.
+            if isinstance(error, OSError) and error.filename:
+                raise InputError(f"cannot be opened ({error.strerror})", path, "Check the path.") from error
+            raise InputError(f"is damaged ({error})", path, "Get a new copy.") from error
+        finally:
+            Image.MAX_IMAGE_PIXELS = their_limit

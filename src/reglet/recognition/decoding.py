@@ -1,5 +1,10 @@
 """From a recogniser's scores to characters."""
 
+import unicodedata
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,11 +12,74 @@ from reglet.imaging.arrays import Floats
 
 Indices = NDArray[np.intp]
 
+_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")
+# In nats: what a word's script must gain to differ from its line's, and what a pure word may cost.
+_FOREIGN_WORD = 4.0
+_MIXED_WORD = 12.0
 
-def best_path(scores: Floats) -> tuple[Indices, Indices, Indices]:
-    """CTC's likeliest path through scores (frames, classes): each label, its first frame and its end."""
+
+class Characters(NamedTuple):
+    """Decomposed text, with each character's probability and its first frame."""
+
+    text: str
+    probabilities: list[float]
+    frames: list[int]
+
+
+def best_path(scores: Floats) -> tuple[Indices, Indices]:
+    """CTC's likeliest path through scores (frames, classes): each label and its first frame."""
     winners = scores.argmax(axis=1)
-    changes = np.flatnonzero(winners[1:] != winners[:-1]) + 1
-    starts, ends = np.concatenate(([0], changes)), np.concatenate((changes, [len(winners)]))
-    printed = winners[starts] != 0
-    return winners[starts[printed]], starts[printed], ends[printed]
+    begins = winners != 0
+    begins[1:] &= winners[1:] != winners[:-1]
+    starts = begins.nonzero()[0]
+    return winners[starts], starts
+
+
+class Decoder:
+    def __init__(self, alphabet: str) -> None:
+        self._letters = ["", *alphabet]
+        self._script = {letter: _script(letter) for letter in alphabet}
+        scripts = np.array(["", *self._script.values()])
+        self._foreign = {script: (scripts != script) & (scripts != "") for script in _SCRIPTS}
+
+    def __call__(self, scores: Floats) -> Characters:
+        characters = self._decode(scores)
+        if len({self._script[letter] for letter in set(characters.text)} - {""}) > 1:
+            return self._decode(self._one_script_a_word(scores, characters))
+        return characters
+
+    def _decode(self, scores: Floats) -> Characters:
+        labels, starts = best_path(scores)
+        if not len(labels):
+            return Characters("", [], [])
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        # A character may share its weight between two frames, which is no doubt about the character.
+        following = np.minimum(starts + 1, len(scores) - 1)
+        totals = odds.sum(axis=1)
+        misses = 1 - 1 / totals[starts]
+        rivals = misses - odds[starts, 0] / totals[starts]
+        doubt = rivals + (misses - rivals) * (1 - odds[following, labels] / totals[following])
+        text = "".join([self._letters[label] for label in labels.tolist()])
+        return Characters(text, (1 - doubt).clip(0, 1).tolist(), starts.tolist())
+
+    def _one_script_a_word(self, scores: Floats, characters: Characters) -> Floats:
+        """Latin, Greek and Cyrillic share many shapes. A word that mixed them could not be searched for."""
+        counts = Counter(script for letter in characters.text if (script := self._script[letter]))
+        usual = counts.most_common(1)[0][0]
+        spaces = [
+            frame for letter, frame in zip(characters.text, characters.frames, strict=True) if letter == " "
+        ]
+        scores = scores.copy()
+        for start, end in pairwise([0, *spaces, len(scores)]):
+            word = scores[start:end]
+            best = word.max(axis=1).sum()
+            costs = {script: best - word[:, ~self._foreign[script]].max(axis=1).sum() for script in counts}
+            script = min(costs, key=lambda script: costs[script] + _FOREIGN_WORD * (script != usual))
+            if costs[script] < _MIXED_WORD:
+                word[:, self._foreign[script]] = -np.inf
+        return scores
+
+
+def _script(letter: str) -> str:
+    script = unicodedata.name(letter, "").partition(" ")[0]
+    return script if script in _SCRIPTS else ""

@@ -38,7 +38,9 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
         return None if picture is None else {"picture": as_network_input(picture)[None, None]}
 
 
-def save_model(path: Path, task: Task, network: nn.Module, card: dict[str, Any], examples: list[Pixels]) -> None:
+def save_model(
+    path: Path, task: Task, network: nn.Module, card: dict[str, Any], examples: list[Pixels]
+) -> None:
     """Write the network in int8, with the ranges of its activations measured on `examples`."""
     network = copy.deepcopy(network).cpu().eval()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
@@ -70,7 +72,8 @@ def save_model(path: Path, task: Task, network: nn.Module, card: dict[str, Any],
             logging.disable(logging.NOTSET)
         graph = quantised.read_bytes()
     weights = {
-        name: (tensor.half() if tensor.ndim > 1 else tensor).numpy() for name, tensor in network.state_dict().items()
+        name: (tensor.half() if tensor.ndim > 1 else tensor).numpy()
+        for name, tensor in network.state_dict().items()
     }
     write_model(path, task, card, graph, weights)
 

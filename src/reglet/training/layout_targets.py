@@ -70,7 +70,10 @@ def _fill(canvas: Pixels, outline: Floats, stride: int, value: float) -> None:
 
 def _maps(page: PageSample, matrix: Floats, scale: float) -> tuple[Floats, Floats]:
     cells, fine = VIEW // STRIDE, VIEW // RIDGE_STRIDE
-    targets, weights = np.zeros((CHANNELS, cells, cells), np.float32), np.ones((CHANNELS, cells, cells), np.float32)
+    targets, weights = (
+        np.zeros((CHANNELS, cells, cells), np.float32),
+        np.ones((CHANNELS, cells, cells), np.float32),
+    )
     ridge, ridge_weight = np.zeros((fine, fine), np.float32), np.ones((fine, fine), np.float32)
     weights[Channel.BODY] = 0
     weights[Channel.SEPARATOR] = page.marks_separators

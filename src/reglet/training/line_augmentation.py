@@ -33,7 +33,9 @@ def augmented(sample: LineSample, width: int, stretch: float, rng: random.Random
         strip = _cropped_closely(strip, rng)
     left, right = rng.randint(0, 12), rng.randint(0, 12)
     strip = strip[:, left : strip.shape[1] - right]
-    along = min(natural_width(sample) / sample.width * stretch * rng.uniform(0.97, 1.03), width / strip.shape[1])
+    along = min(
+        natural_width(sample) / sample.width * stretch * rng.uniform(0.97, 1.03), width / strip.shape[1]
+    )
     down = _SCALE * stretch**0.6 * rng.lognormvariate(0, 0.06)
     shear = rng.gauss(0, 0.05 if rng.random() < 0.9 else 0.15)
     indent = rng.uniform(0, width - along * strip.shape[1]) if rng.random() < 0.5 else 0.0

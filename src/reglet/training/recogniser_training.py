@@ -29,7 +29,9 @@ _HOPELESS_LOSS = 1.2
 Batch = tuple[Pixels, list[LineSample]]
 
 
-def batches(samples: Sequence[LineSample], rng: random.Random, columns: int = _BATCH_COLUMNS) -> Iterator[Batch]:
+def batches(
+    samples: Sequence[LineSample], rng: random.Random, columns: int = _BATCH_COLUMNS
+) -> Iterator[Batch]:
     """Endless augmented batches of lines of like width, drawn by their weights."""
     weights = list(accumulate(sample.weight for sample in samples))
     while True:
@@ -109,7 +111,7 @@ def read_sample(network: RecogniserNet, alphabet: str, sample: LineSample) -> st
     inputs = torch.from_numpy(as_network_input(plain(sample)))[None, None]
     with torch.inference_mode():
         scores = network(inputs.to(next(network.parameters()).device))
-    labels, _, _ = best_path(scores[0, :, 0].T.cpu().numpy())
+    labels, _ = best_path(scores[0, :, 0].T.cpu().numpy())
     return "".join(alphabet[label - 1] for label in labels).strip()
 
 

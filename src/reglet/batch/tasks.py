@@ -1,0 +1,69 @@
+"""The work on one file or page, as a worker does it."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from reglet.batch.inputs import OVERLAY_SUFFIX
+from reglet.errors import ModelError
+from reglet.page import Notice, Page
+from reglet.settings import Settings
+
+if TYPE_CHECKING:
+    from reglet.pipeline import Reader
+
+
+class PageTask(NamedTuple):
+    path: Path
+    frame: int
+    name: str
+    settings: Settings
+    formats: tuple[str, ...]
+    overlay: bool
+    returns_page: bool
+    threads: int
+
+
+class PageResult(NamedTuple):
+    #: Files' contents, by suffix.
+    contents: dict[str, bytes]
+    notices: list[Notice]
+    page: Page | None
+
+
+def list_frames(path: Path) -> list[int]:
+    from reglet.imaging import decode
+
+    return decode.list_frames(path)
+
+
+def read_page(task: PageTask) -> PageResult:
+    from reglet.formats import OUTPUT_FORMATS
+    from reglet.imaging.decode import read_scan
+
+    settings = task.settings
+    reader = _reader(settings, _stamp(settings.model), _stamp(settings.layout_model))
+    scan = read_scan(task.path, task.frame, settings.max_megapixels)
+    page = reader.read(scan, task.name, task.threads)
+    page.image_name = task.path.name
+    contents = {OUTPUT_FORMATS[name].suffix: OUTPUT_FORMATS[name].write(page) for name in task.formats}
+    if task.overlay:
+        from reglet.overlay import draw_overlay
+
+        contents[OVERLAY_SUFFIX] = draw_overlay(page, scan.grey)
+    return PageResult(contents, page.notices, page if task.returns_page else None)
+
+
+@lru_cache(maxsize=2)
+def _reader(settings: Settings, *_stamps: object) -> "Reader":
+    from reglet.pipeline import Reader
+
+    return Reader(settings)
+
+
+def _stamp(model: Path | None) -> object:
+    """What changes when a model is trained anew under the same name."""
+    try:
+        return model and (model.absolute(), model.stat().st_mtime_ns)
+    except OSError as error:
+        raise ModelError(f"cannot be opened ({error.strerror})", model, "Check the path.") from error

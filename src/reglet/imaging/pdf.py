@@ -1,0 +1,73 @@
+"""PDF pages as scans."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pypdfium2
+from pypdfium2 import raw
+
+from reglet.errors import InputError
+from reglet.imaging.limits import check_size
+from reglet.imaging.scan import Scan
+
+_POINTS_PER_INCH = 72
+_DPI_WITHOUT_SCAN = 300
+# A smaller picture is an illustration or a logo, whose resolution says nothing about the text.
+_LEAST_COVER = 0.4
+# A page is rendered larger than this only if a picture in it is as large.
+_USUAL_MOST_PIXELS = 50e6
+_PDFIUM = threading.Lock()  # PDFium is not thread-safe.
+
+
+def count_pages(path: Path) -> int:
+    with _opened(path) as document:
+        return len(document)
+
+
+def render_page(path: Path, index: int, max_megapixels: float) -> Scan:
+    """The page as a viewer shows it, at the resolution of the scan in it. Hidden text stays hidden."""
+    with _opened(path) as document, closing(document[index]) as page:
+        width, height = page.get_size()
+        area = width * height
+        scan_scale, largest, has_print = 0.0, 0, False
+        for item in page.get_objects():
+            if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+                columns, rows = item.get_px_size()
+                check_size(path, columns, rows, max_megapixels)
+                if (covered := _area_on_page(item)) > _LEAST_COVER * area:
+                    scan_scale = max(scan_scale, (columns * rows / covered) ** 0.5)
+                    largest = max(largest, columns * rows / min(1, covered / area))
+            elif item.type == raw.FPDF_PAGEOBJ_TEXT:
+                has_print |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        print_scale = min(_DPI_WITHOUT_SCAN / _POINTS_PER_INCH, (_USUAL_MOST_PIXELS / area) ** 0.5)
+        # Type may be set over a coarse background. A stamp on a fine scan changes nothing.
+        is_scan = scan_scale and not (has_print and largest < 1e6)
+        scale = min(scan_scale if is_scan else print_scale, (max_megapixels * 1e6 / area) ** 0.5)
+        # The size is rounded up, and one pixel too many would resample the whole scan.
+        with closing(page.render(scale * (1 - 1e-5), grayscale=True, draw_annots=False)) as bitmap:
+            grey = bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
+        return Scan(grey, round(scale * _POINTS_PER_INCH, 1))
+
+
+def _area_on_page(item: pypdfium2.PdfObject) -> float:
+    area = 1.0
+    while item is not None:
+        matrix = item.get_matrix()
+        area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        item = item.container
+    return area
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
+    try:
+        with _PDFIUM, path.open("rb") as file, closing(pypdfium2.PdfDocument(file)) as document:
+            yield document
+    except OSError as error:
+        raise InputError(f"cannot be opened ({error.strerror})", path, "Check the path.") from error
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == raw.FPDF_ERR_PASSWORD:
+            raise InputError("is locked with a password", path, "Save a copy without one.") from error
+        raise InputError(f"is damaged, or is no PDF ({error})", path, "Get a new copy.") from error

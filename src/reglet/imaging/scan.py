@@ -1,0 +1,14 @@
+"""A decoded page."""
+
+from typing import NamedTuple
+
+from reglet.imaging.arrays import Pixels
+from reglet.page import Notice
+
+
+class Scan(NamedTuple):
+    #: Upright, as a viewer shows it.
+    grey: Pixels
+    #: As the file states it. It serves for physical size alone, never for reading.
+    dpi: float | None = None
+    notices: tuple[Notice, ...] = ()

@@ -1,0 +1,73 @@
+"""Gathering lines into blocks: paragraphs, headings and notes."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from reglet.imaging.arrays import Floats
+from reglet.layout.frame import Rows
+
+# In bodies.
+_WIDEST_PITCH = 4.2
+_INDENT = 0.8
+
+
+def gather_blocks(rows: Rows, marginal: list[bool], level_rules: Floats) -> list[list[int]]:
+    """Each block's lines, from the top."""
+    below = [_lines_below(rows, index, marginal) for index in range(len(rows))]
+    above = defaultdict(list)
+    for index, others in enumerate(below):
+        for other in others:
+            above[other].append(index)
+    pairs = {
+        index: others[0] for index, others in enumerate(below) if len(others) == 1 == len(above[others[0]])
+    }
+    pitches = [(rows.y[lower] - rows.y[upper]) / rows.body[upper] for upper, lower in pairs.items()]
+    widest = 1.45 * float(np.median(pitches)) if pitches else 0.0
+    following = {
+        upper: lower
+        for upper, lower in pairs.items()
+        if _belong_together(rows, upper, lower, widest) and not _is_ruled(rows, upper, lower, level_rules)
+    }
+    blocks = []
+    for first in sorted(set(range(len(rows))) - set(following.values())):
+        block = [first]
+        while block[-1] in following:
+            block.append(following[block[-1]])
+        blocks.append(block)
+    return blocks
+
+
+def _lines_below(rows: Rows, index: int, marginal: list[bool]) -> list[int]:
+    """The lines of the next row that lie under this one."""
+    body, y = rows.body[index], rows.y[index]
+    near = rows.between(y + 0.6 * body, y + _WIDEST_PITCH * body)
+    overlap = np.minimum(rows.right[near], rows.right[index]) - np.maximum(rows.left[near], rows.left[index])
+    under = [other for other in near[overlap > 0.5 * body].tolist() if marginal[other] == marginal[index]]
+    return [other for other in under if rows.y[other] < rows.y[under[0]] + 0.8 * body]
+
+
+def _belong_together(rows: Rows, upper: int, lower: int, widest_pitch: float) -> bool:
+    small, large = sorted((rows.body[upper], rows.body[lower]))
+    return bool(large < 1.35 * small and rows.y[lower] - rows.y[upper] < widest_pitch * large)
+
+
+def _is_ruled(rows: Rows, upper: int, lower: int, level_rules: Floats) -> bool:
+    left, top, right, bottom = level_rules.T
+    middle = (top + bottom) / 2
+    between = (middle > rows.y[upper]) & (middle < rows.y[lower])
+    return bool((between & (left < rows.right[upper]) & (right > rows.left[upper])).any())
+
+
+def split_paragraphs(rows: Rows, block: list[int]) -> list[list[int]]:
+    """A paragraph begins with an indented line, after one that stops short or starts at the margin."""
+    paragraphs = [block[:1]]
+    margin = float(np.median(rows.right[block]))
+    for before, line, after in zip(block, block[1:], [*block[2:], None], strict=False):
+        body = rows.body[line]
+        is_indented = _INDENT * body < rows.left[line] - rows.left[before] < 6 * body
+        returns = after is None or rows.left[line] - rows.left[after] > _INDENT * body
+        if is_indented and returns and abs(rows.right[line] - margin) < body:
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs

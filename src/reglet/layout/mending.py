@@ -1,0 +1,133 @@
+"""Mending the network's slips by a line's neighbours: lines across a gutter, and lines in pieces."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.track import Track
+from reglet.layout.frame import LevelFrame, Rows
+from reglet.layout.tracing import Trace
+
+# All distances are in bodies.
+_NEIGHBOURHOOD = 9.0
+_WIDEST_SPACE = 3.0
+_TOUCHING = 0.6
+_LEAST_GUTTER = 0.45
+
+
+def split_at_gutters(traces: list[Trace], frame: LevelFrame, ink: Pixels) -> list[Trace]:
+    rows = Rows([trace.track for trace in traces], frame)
+    mended = []
+    for index, trace in enumerate(traces):
+        track = trace.track
+        for gutter in _gutters(rows, index):
+            middle = frame.back(np.array([gutter, rows.y[index]]))[0]
+            if gap := _blank_around(ink, track, middle):
+                mended.append(replace(trace, track=_part(track, track.left, gap[0])))
+                track = _part(track, gap[1], track.right)
+        mended.append(replace(trace, track=track))
+    return mended
+
+
+def _gutters(rows: Rows, index: int) -> list[float]:
+    """Places along a line at which most lines nearby end, and others begin."""
+    body, left, right, y = rows.body[index], rows.left[index], rows.right[index], rows.y[index]
+    near = rows.between(y - _NEIGHBOURHOOD * body, y + _NEIGHBOURHOOD * body)
+    lefts, rights = rows.left[near], rows.right[near]
+    starts = np.sort(lefts[(lefts > left + 2 * body) & (lefts < right - 1.5 * body)])
+    gutters: list[float] = []
+    for start in starts[:-1][np.diff(starts) < 0.6 * body].tolist():
+        if gutters and start < gutters[-1] + 3 * body:
+            continue
+        beginning = np.abs(lefts - start) < 0.6 * body
+        ending = (rights < start + 0.2 * body) & (rights > start - 4 * body)
+        crossing = (lefts < start - 1.5 * body) & (rights > start + body)
+        above = rows.y[near] < y
+        on_both_sides = ((beginning | ending) & above).any() and ((beginning | ending) & ~above).any()
+        if on_both_sides and ending.sum() >= 2 and beginning.sum() + ending.sum() >= 1.5 * crossing.sum() + 3:
+            gutters.append(start - 0.3 * body)
+    return gutters
+
+
+def _blank_around(ink: Pixels, track: Track, x: float) -> tuple[float, float] | None:
+    """The ends of the blank stretch of a line at about `x`, if there is one."""
+    body, y = track.body, float(np.interp(x, track.xs, track.ys))
+    left = max(0, round(x - 1.2 * body))
+    window = ink[max(0, round(y - 0.4 * body)) : round(y + 0.4 * body) + 1, left : round(x + 0.8 * body)]
+    if not window.size:
+        return None
+    darkness = window.max(axis=0)
+    blank = (darkness < (int(darkness.min()) + int(darkness.max())) / 2).tobytes()
+    width = max(map(len, blank.split(b"\0")))
+    start = left + blank.find(b"\1" * width)
+    is_inside = track.left + body / 2 < start and start + width < track.right - body / 2
+    return (start, start + width) if width >= _LEAST_GUTTER * body and is_inside else None
+
+
+def _part(track: Track, left: float, right: float) -> Track:
+    xs = np.array([left, *track.xs[(track.xs > left) & (track.xs < right)], right])
+    return Track(xs, track.y_at(xs), track.body)
+
+
+def join_pieces(traces: list[Trace], frame: LevelFrame, upright_rules: Floats) -> list[Trace]:
+    rows = Rows([trace.track for trace in traces], frame)
+    following: dict[int, int] = {}
+    taken: set[int] = set()
+    for index in rows.right.argsort()[::-1].tolist():
+        other = _next_piece(rows, index, upright_rules)
+        if (
+            other is not None
+            and other not in taken
+            and traces[other].is_marginal == traces[index].is_marginal
+        ):
+            following[index] = other
+            taken.add(other)
+    joined = []
+    for index, trace in enumerate(traces):
+        if index not in taken:
+            pieces = [index]
+            while pieces[-1] in following:
+                pieces.append(following[pieces[-1]])
+            joined.append(replace(trace, track=_joined([traces[piece].track for piece in pieces])))
+    return joined
+
+
+def _next_piece(rows: Rows, index: int, upright_rules: Floats) -> int | None:
+    body, end, y = rows.body[index], rows.right[index], rows.right_y[index]
+    near = rows.between(y - 5 * body, y + 5 * body)
+    lefts, rights = rows.left[near], rows.right[near]
+    in_line = np.abs(rows.left_y[near] - y) < 0.5 * body
+    onward = (lefts > max(rows.left[index], end - 3 * body)) & (rights > end) & (lefts < end + 12 * body)
+    candidates = near[in_line & onward]
+    if not len(candidates):
+        return None
+    other = int(candidates[rows.left[candidates].argmin()])
+    start, ratio = rows.left[other], rows.body[other] / body
+    left, top, right, bottom = upright_rules.T
+    if (
+        not 0.55 < ratio < 1.8
+        or ((right > end - body) & (left < start + body) & (top < y) & (bottom > y)).any()
+    ):
+        return None
+    apart = np.abs(rows.y[near] - y) > 0.8 * body
+    spanning = apart & (lefts < end - 0.5 * body) & (rights > start + 0.5 * body)
+    parted = apart & ~spanning & ((np.abs(lefts - start) < 0.7 * body) | (np.abs(rights - end) < 0.7 * body))
+    gap, close = (start - end) / body, np.abs(rows.y[near] - y) < 3 * body
+    if parted.sum() > spanning.sum():
+        return None
+    above = rows.y[near] < y
+    is_enclosed = (spanning & close & above).any() and (spanning & close & ~above).any()
+    is_space = gap < _TOUCHING or (gap < _WIDEST_SPACE / 2 and spanning.any())
+    return other if is_space or (is_enclosed and gap < _WIDEST_SPACE) else None
+
+
+def _joined(tracks: list[Track]) -> Track:
+    if len(tracks) == 1:
+        return tracks[0]
+    xs, ys = np.concatenate([track.xs for track in tracks]), np.concatenate([track.ys for track in tracks])
+    onward = xs >= np.maximum.accumulate(xs)
+    body = np.average(
+        [track.body for track in tracks], weights=[track.right - track.left for track in tracks]
+    )
+    return Track(xs[onward], ys[onward], float(body))

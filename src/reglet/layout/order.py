@@ -1,0 +1,93 @@
+"""Reading order, by cutting the page into columns and tiers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reglet.imaging.arrays import Floats
+
+_X, _Y = 0, 1
+
+
+def reading_order(boxes: Floats, text_count: int, slack: float) -> list[int]:
+    """The order of boxes (left, top, right, bottom), of which the first `text_count` hold text.
+
+    The others are rules and pictures, which bar a column from running past them. Boxes may
+    overlap by `slack` and still count as apart.
+    """
+    inset = np.minimum(slack, 0.3 * (boxes[:, 2:] - boxes[:, :2]))
+    cutter = _Cutter(boxes + np.hstack((inset, -inset)), text_count, slack)
+    order, waiting = [], [list(range(len(boxes)))]
+    while waiting:
+        group = waiting.pop()
+        if len(group) < 2:
+            order += group
+        else:
+            waiting += reversed(cutter.divide(group))
+    return order
+
+
+class _Cutter:
+    def __init__(self, boxes: Floats, text_count: int, slack: float) -> None:
+        self._boxes: list[list[float]] = boxes.tolist()
+        self._text_count, self._slack = text_count, slack
+
+    def divide(self, group: list[int]) -> list[list[int]]:
+        if len(columns := self._cut(group, _X)) > 1:
+            return columns
+        if len(tiers := self._cut(group, _Y)) > 1:
+            return list(self._joined_tiers(tiers))
+        return self._forced_cut(group)
+
+    def _cut(self, group: list[int], axis: int) -> list[list[int]]:
+        parts: list[list[int]] = []
+        end = -np.inf
+        for index in sorted(group, key=lambda index: self._boxes[index][axis]):
+            if self._boxes[index][axis] > end:
+                parts.append([])
+            parts[-1].append(index)
+            end = max(end, self._boxes[index][axis + 2])
+        return parts
+
+    def _joined_tiers(self, tiers: list[list[int]]) -> Iterator[list[int]]:
+        """Gaps that happen to lie side by side do not end the columns that run through them."""
+        joined = tiers[0]
+        for tier in tiers[1:]:
+            if self._continues(joined, tier):
+                joined = joined + tier
+            else:
+                yield joined
+                joined = tier
+        yield joined
+
+    def _continues(self, upper: list[int], lower: list[int]) -> bool:
+        columns = [column for column in self._cut(upper + lower, _X) if min(column) < self._text_count]
+        if len(columns) < 2:
+            return False
+        # One row alone, such as a page number and a running title, starts no columns.
+        return self._extent(upper, _Y) > 4 * self._slack or self._extent(
+            lower, _Y
+        ) > 4 * self._slack > 0 < self._shared(upper, columns)
+
+    def _shared(self, upper: list[int], columns: list[list[int]]) -> int:
+        members = set(upper)
+        return all(not members.issuperset(column) for column in columns)
+
+    def _extent(self, group: list[int], axis: int) -> float:
+        return max(self._boxes[index][axis + 2] for index in group) - min(
+            self._boxes[index][axis] for index in group
+        )
+
+    def _forced_cut(self, group: list[int]) -> list[list[int]]:
+        """Where no gap runs through, the cut that severs least."""
+        boxes = np.array([self._boxes[index] for index in group])
+        best = np.inf, np.arange(len(group)) == boxes[:, 1].argmin()
+        for axis in (_X, _Y):
+            starts, ends = boxes[:, axis], boxes[:, axis + 2]
+            breadths = boxes[:, 3 - axis] - boxes[:, 1 - axis] + self._slack
+            for place in np.unique(starts)[1:]:
+                before = (starts + ends) / 2 < place
+                severed = np.minimum(place - starts, ends - place).clip(0) @ breadths
+                if severed < best[0] and 0 < before.sum() < len(group):
+                    best = severed, before
+        return [np.array(group)[side].tolist() for side in (best[1], ~best[1])]

@@ -1,0 +1,88 @@
+"""Running the layout network on a page, at the scale that suits the page's type."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.pyramid import Pyramid
+from reglet.inference import Network
+from reglet.layout.maps import BODY, CHANNELS, STRIDE, TILE, Channel, decode_body, page_ink
+from reglet.threads import Spread
+
+_FIRST_PIXELS = 0.2e6
+_MOST_PIXELS = 30e6
+_MOST_SCALE = 3.0
+_GOOD_BODIES = (0.88 * BODY, 1.25 * BODY)
+_PASSES = 4
+# Large pages go through the network in pieces, which stay in the cache and can be shared among cores.
+_PIECE = 32 * TILE
+_OVERLAP = 2 * TILE
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The network's maps of a page, and the ink it saw: the page at `scale`."""
+
+    maps: Floats
+    ink: Pixels
+    scale: float
+
+    def marked(self, channel: Channel) -> Pixels:
+        return (self.maps[:, :, channel] > 0).view(np.uint8)
+
+
+def survey_page(network: Network, pyramid: Pyramid, spread: Spread) -> Survey:
+    pixels = pyramid.width * pyramid.height
+    most = min(_MOST_SCALE, (_MOST_PIXELS / pixels) ** 0.5)
+    survey = _survey(network, pyramid, min(1.0, (_FIRST_PIXELS / pixels) ** 0.5), spread)
+    for attempt in range(1, _PASSES):
+        body = _usual_body(survey)
+        if body is None and attempt == 1:
+            # The page is blank, or its type is too small to have shown.
+            scale = min(2.5 * survey.scale, 1.0)
+        elif body is None or _GOOD_BODIES[0] <= body <= _GOOD_BODIES[1]:
+            break
+        else:
+            scale = min(most, survey.scale * BODY / body)
+        if abs(scale / survey.scale - 1) < 0.05:
+            break
+        survey = _survey(network, pyramid, scale, spread)
+    return survey
+
+
+def _usual_body(survey: Survey) -> float | None:
+    """The body of the smaller type: the network copes better with type too large than too small."""
+    values = survey.maps[:, :, Channel.BODY][survey.maps[:, :, Channel.TEXT] > 0]
+    if len(values) < 4:
+        return None
+    bodies = np.sort(decode_body(values))
+    lengths = (1 / bodies).cumsum()
+    return float(bodies[lengths.searchsorted(0.3 * lengths[-1])])
+
+
+def _survey(network: Network, pyramid: Pyramid, scale: float, spread: Spread) -> Survey:
+    ink = page_ink(pyramid.scaled(scale))
+    height, width = ink.shape
+    paper = float(np.median(ink[::8, ::8]))
+    ink = cv2.copyMakeBorder(ink, 0, -height % TILE, 0, -width % TILE, cv2.BORDER_CONSTANT, value=(paper,))
+    maps = np.empty((ink.shape[0] // STRIDE, ink.shape[1] // STRIDE, CHANNELS), np.float32)
+
+    def run(piece: tuple[range, range]) -> None:
+        seen = tuple(slice(max(0, part.start - _OVERLAP), part.stop + _OVERLAP) for part in piece)
+        kept = tuple(_cells(part, whole.start) for part, whole in zip(piece, seen, strict=True))
+        maps[_cells(piece[0]), _cells(piece[1])] = network(ink[seen])[kept]
+
+    spread(run, [(rows, columns) for rows in _parts(ink.shape[0]) for columns in _parts(ink.shape[1])])
+    return Survey(maps, ink, scale)
+
+
+def _parts(length: int) -> list[range]:
+    count = -(-length // _PIECE)
+    step = -(-length // (count * TILE)) * TILE
+    return [range(start, min(length, start + step)) for start in range(0, length, step)]
+
+
+def _cells(pixels: range, origin: int = 0) -> slice:
+    return slice((pixels.start - origin) // STRIDE, (pixels.stop - origin) // STRIDE)

@@ -1,0 +1,66 @@
+"""From the ridge map to tracks. Coordinates are pixels of the survey's ink."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.track import Track
+from reglet.layout.maps import RIDGE_STRIDE, STRIDE, Channel, decode_body, ridge_map
+from reglet.layout.survey import Survey
+
+_LEAST_LOGIT = -0.7
+# A ridge that nowhere reaches this is a stain or shows through from the other side.
+_SURE_LOGIT = 0.2
+_BODIES_A_POINT = 4.0
+_INSET = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    track: Track
+    is_marginal: bool = False
+
+
+def trace_lines(survey: Survey, upright_rules: Pixels) -> list[Trace]:
+    ridge = np.ascontiguousarray(ridge_map(survey.maps))
+    # Where two lines touch, the saddle between them is lower than the ridges above and below it.
+    above = cv2.dilate(ridge, np.ones((3, 1), np.uint8), anchor=(0, 2))
+    below = cv2.dilate(ridge, np.ones((3, 1), np.uint8), anchor=(0, 0))
+    on_ridge = (ridge > _LEAST_LOGIT) & (ridge > np.minimum(above, below) - 0.4)
+    on_ridge &= cv2.resize(upright_rules, ridge.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
+    count, labels = cv2.connectedComponents(on_ridge.view(np.uint8), connectivity=4)
+    rows, columns = on_ridge.nonzero()
+    order = labels[rows, columns].argsort(kind="stable")
+    rows, columns = rows[order], columns[order]
+    logits = ridge[rows, columns]
+    cells = survey.maps[rows * RIDGE_STRIDE // STRIDE, columns * RIDGE_STRIDE // STRIDE]
+    weights = 1 / (1 + np.exp(-logits))
+    traces = []
+    for start, end in pairwise(labels[rows, columns].searchsorted(np.arange(1, count + 1)).tolist()):
+        part = slice(start, end)
+        if end - start >= 3 and logits[part].max() > _SURE_LOGIT:
+            means = weights[part] @ cells[part] / weights[part].sum()
+            body = float(decode_body(means[Channel.BODY]))
+            xs, ys = (columns[part] + 0.5) * RIDGE_STRIDE, (rows[part] + 0.5) * RIDGE_STRIDE
+            traces.append(Trace(_track(xs, ys, weights[part], body), bool(means[Channel.MARGINALIA] > 0)))
+    return traces
+
+
+def _track(xs: Floats, ys: Floats, weights: Floats, body: float) -> Track:
+    reach = RIDGE_STRIDE / 2 + _INSET * body
+    left, right = float(xs.min()) - reach, float(xs.max()) + reach
+    count = int((right - left) / (_BODIES_A_POINT * body))
+    if count < 2:
+        return Track(np.array([left, right]), np.full(2, weights @ ys / weights.sum()), body)
+    bins = ((xs - left) * (count / (right - left))).astype(int)
+    totals = np.bincount(bins, weights)
+    middles, heights = np.bincount(bins, weights * xs) / totals, np.bincount(bins, weights * ys) / totals
+    first_slope = (heights[1] - heights[0]) / (middles[1] - middles[0])
+    last_slope = (heights[-1] - heights[-2]) / (middles[-1] - middles[-2])
+    if count > 3:
+        heights[1:-1] = (heights[:-2] + 2 * heights[1:-1] + heights[2:]) / 4
+    ends = heights[0] + first_slope * (left - middles[0]), heights[-1] + last_slope * (right - middles[-1])
+    return Track(np.array([left, *middles, right]), np.array([ends[0], *heights, ends[1]]), body)

@@ -1,0 +1,81 @@
+"""A scan in, a page out."""
+
+
+from PIL import Image
+
+from reglet.imaging.decode import upright_scan
+from reglet.imaging.ink import to_ink
+from reglet.imaging.line_image import cut_line_image
+from reglet.imaging.pyramid import Pyramid
+from reglet.imaging.scan import Scan
+from reglet.imaging.track import StripFrame, Track
+from reglet.layout.outlines import outline_around
+from reglet.layout.segmenter import Segmenter
+from reglet.model_file import read_model, shipped_model
+from reglet.page import Box, Line, Notice, OrderGroup, Page, Provenance, Region, RegionKind
+from reglet.recognition.noise import set_noise_aside
+from reglet.recognition.recogniser import Recogniser
+from reglet.recognition.strips import STRIP
+from reglet.settings import Settings
+from reglet.text.modern import modernise
+from reglet.threads import Spread
+from reglet.version import __version__
+
+
+class Reader:
+    """The models, loaded once, to read any number of pictures in this process. Threads may share it."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings = settings or Settings()
+        models = {"recognition": read_model(settings.model or shipped_model("recognition"), "recognition")}
+        self.recogniser = Recogniser(models["recognition"])
+        if not settings.lines:
+            models["layout"] = read_model(settings.layout_model or shipped_model("layout"), "layout")
+            self._segment = Segmenter(models["layout"])
+        hashes = {task: model.sha256 for task, model in models.items()}
+        self._provenance = Provenance("Reglet", __version__, hashes, settings.recorded())
+
+    def read(self, picture: Image.Image | Scan, name: str = "page", threads: int = 1) -> Page:
+        scan = picture if isinstance(picture, Scan) else upright_scan(picture.copy())
+        height, width = scan.grey.shape
+        page = Page(name, width, height, provenance=self._provenance, notices=[*scan.notices], dpi=scan.dpi)
+        if self.settings.lines:
+            line = self.recogniser.read(*cut_line_image(scan.grey, STRIP), (width, height))
+            page.regions = [Region("", Box(0, 0, width - 1, height - 1).corners, lines=[line])]
+        else:
+            page.regions = self._read_regions(Pyramid(scan.grey), Spread(threads))
+        _number(page)
+        if not self.settings.lines:
+            set_noise_aside(page)
+        if not any(line.text for region in page.regions for line in region.lines):
+            page.notices.append(Notice("blank", "No text was found."))
+        if self.settings.modern:
+            modernise(page)
+        return page
+
+    def _read_regions(self, pyramid: Pyramid, spread: Spread) -> list[Region]:
+        size = pyramid.width, pyramid.height
+
+        def read_line(track: Track) -> Line:
+            frame = StripFrame(track, STRIP)
+            return self.recogniser.read(to_ink(frame.cut(pyramid)), frame, size)
+
+        zones = self._segment(pyramid, spread)
+        lines = iter(spread(read_line, [track for zone in zones for track in zone.tracks]))
+        regions = []
+        for zone in zones:
+            own = [next(lines) for _ in zone.tracks]
+            outline = outline_around(own, zone.outline, size)
+            regions.append(Region("", outline, zone.kind, zone.role, own))
+        return regions
+
+
+def _number(page: Page) -> None:
+    """Give every element its ID. The regions are already in reading order."""
+    for number, region in enumerate(page.regions, 1):
+        region.id = f"r{number}"
+        for row, line in enumerate(region.lines, 1):
+            line.id = f"{region.id}l{row}"
+            for place, word in enumerate(line.words, 1):
+                word.id = f"{line.id}w{place}"
+    page.order = OrderGroup([region.id for region in page.regions if region.kind is not RegionKind.SEPARATOR])

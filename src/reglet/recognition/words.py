@@ -1,0 +1,52 @@
+"""Splitting a line's characters into words."""
+
+import math
+import re
+from typing import NamedTuple
+from unicodedata import combining, normalize
+
+from reglet.recognition.decoding import Characters
+from reglet.recognition.strips import FRAME_WIDTH
+
+_WORD = re.compile(r"[^ ]+")
+
+
+class WordReading(NamedTuple):
+    text: str
+    #: One for each grapheme.
+    confidences: tuple[float, ...]
+    #: The strip's columns at which the first and the last character were seen.
+    first: int
+    last: int
+
+    @property
+    def confidence(self) -> float:
+        return math.prod(self.confidences)
+
+
+def split_words(characters: Characters) -> list[WordReading]:
+    text, probabilities, frames = characters
+    words = []
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        # A mark needs a letter to stand on.
+        while start < end and combining(text[start]):
+            start += 1
+        if start == end:
+            continue
+        word, confidences = text[start:end], probabilities[start:end]
+        if not word.isascii():
+            word, confidences = normalize("NFC", word), _by_grapheme(word, confidences)
+        first, last = frames[start] * FRAME_WIDTH, frames[end - 1] * FRAME_WIDTH
+        words.append(WordReading(word, tuple(confidences), first + FRAME_WIDTH // 2, last + FRAME_WIDTH // 2))
+    return words
+
+
+def _by_grapheme(word: str, probabilities: list[float]) -> list[float]:
+    merged: list[float] = []
+    for character, probability in zip(word, probabilities, strict=True):
+        if combining(character):
+            merged[-1] *= probability
+        else:
+            merged.append(probability)
+    return merged

@@ -1,0 +1,22 @@
+"""How pages are read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from reglet.imaging.limits import MAX_MEGAPIXELS
+
+
+@dataclass(frozen=True)
+class Settings:
+    #: Each picture is one line.
+    lines: bool = False
+    #: Write modern letter forms, and rejoin words that are broken over two lines.
+    modern: bool = False
+    #: Model files to use in place of the shipped ones.
+    model: Path | None = None
+    layout_model: Path | None = None
+    max_megapixels: float = MAX_MEGAPIXELS
+
+    def recorded(self) -> dict[str, str]:
+        """What bears on the result, as output files state it. Models go by their hashes."""
+        return {"lines": str(self.lines).lower(), "modern": str(self.modern).lower()}
