@@ -1,14 +1,13 @@
 """`reglet eval`."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from reglet.cli.progress import progress_bar
 from reglet.errors import ExitCode, UsageError
 
 
@@ -48,7 +47,9 @@ def evaluate(
             metavar="NAME",
         ),
     ] = None,
+    quick: Annotated[bool, _option("Text", "Measure only the headline CER and WER.", "--quick")] = False,
     flexible: Annotated[Flexible | None, _option("Text", "Add flexible character accuracy.")] = None,
+    bnf: Annotated[bool | None, _option("Text", "Add the BnF's word rates by use. On with --html.")] = None,
     stop_words: Annotated[
         list[str] | None,
         _option("Text", "A language code or a file, instead of a list picked for each page.", metavar="LIST"),
@@ -89,12 +90,18 @@ def evaluate(
         raise UsageError("is given for both tables", csv, "Give each its own name.")
     if layout is False and (scenario or images):
         raise UsageError("--no-layout contradicts --scenario and --images", advice="Leave one out.")
-    with _progress("Scoring") as progress:
+    if quick and html:
+        raise UsageError("--quick measures too little for --html", advice="Leave one out.")
+    if bnf is False and (uses or stop_words):
+        raise UsageError("--no-bnf contradicts --uses and --stop-words", advice="Leave one out.")
+    with progress_bar("Scoring") as progress:
         evaluation = collection.evaluate(
             truth,
             _named(results),
             profile=profile,
+            quick=quick,
             flexible=flexible,
+            bnf=bool(html) if bnf is None else bnf,
             uses=uses,
             stop_words=stop_words or (),
             layout=bool(html) if layout is None else layout,
@@ -118,7 +125,7 @@ def evaluate(
     if summary_csv:
         output.write_summary_csv(evaluation, summary_csv)
     if html:
-        with _progress("Drawing") as progress:
+        with progress_bar("Drawing") as progress:
             output.write_html(evaluation, html, details, progress)
         typer.echo(f"Report: {typer.format_filename(html)}", err=True)
     if evaluation.failures:
@@ -137,14 +144,3 @@ def _named(arguments: list[str]) -> dict[str, Path]:
     if len(named) < len(paths):
         raise UsageError("two workflows have the same name", advice="Name each as NAME=PATH.")
     return named
-
-
-@contextmanager
-def _progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

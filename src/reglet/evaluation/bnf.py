@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -103,14 +103,14 @@ def _counted(tokens: Iterable[str], use: Use, stop_words: frozenset[str]) -> lis
     if not use.punctuation:
         tokens = filter(is_word, tokens)
     if not use.numbers:
-        tokens = (token for token in tokens if not _is_number(token))
+        tokens = [token for token in tokens if not (token[0].isnumeric() and _lacks_letters(token))]
     if not use.stop_words:
-        tokens = (token for token in tokens if listed_form(token) not in stop_words)
+        tokens = [token for token in tokens if listed_form(token) not in stop_words]
     return list(tokens if use.diacritics else map(fold_diacritics, tokens))
 
 
-def _is_number(token: str) -> bool:
-    return token[0].isnumeric() and not any(map(str.isalpha, token))
+def _lacks_letters(token: str) -> bool:
+    return not any(map(str.isalpha, token))
 
 
 def _in_order(truth: list[str], weights: Sequence[float], result: list[str]) -> tuple[float, float, float]:
@@ -126,12 +126,15 @@ def _in_any_order(
 ) -> tuple[float, float, float]:
     """Equal words pair up wherever they stand; the rest pair up as misread while both sides have some."""
     wanted, found = Counter(truth), Counter(result)
-    lacking = wanted - found
-    lost, spare = lacking.total(), (found - wanted).total()
-    weight_of: dict[str, float] = defaultdict(float)
-    for word, weight in zip(truth, weights, strict=True):
-        weight_of[word] += weight
-    lost_weight = sum(weight_of[word] * count / wanted[word] for word, count in lacking.items())
+    lacking = {word: lack for word, count in wanted.items() if (lack := count - found.get(word, 0)) > 0}
+    lost = sum(lacking.values())
+    spare = len(result) - (len(truth) - lost)
+    # Nothing tells which of a word's occurrences were lost, so each bears its share.
+    lost_weight = sum(
+        weight * lacking[word] / wanted[word]
+        for word, weight in zip(truth, weights, strict=True)
+        if word in lacking
+    )
     misread = lost_weight * min(spare, lost) / lost if lost else 0
     mean_weight = sum(weights) / len(weights) if weights else 1
     return misread, lost_weight - misread, max(spare - lost, 0) * mean_weight

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -30,6 +27,8 @@ if TYPE_CHECKING:
 PathName = str | PathLike[str]
 
 DEFAULT_PROFILE = "historical"
+#: Pages are scored in this process for so long, to learn how much work is left.
+_TRIAL_SECONDS = 1.0
 #: Starting workers pays only if at least this many seconds of work are left.
 _WORTH_WORKERS = 4.0
 
@@ -39,7 +38,9 @@ def evaluate(
     results: PathName | Sequence[PathName] | Mapping[str, PathName],
     *,
     profile: PathName | None = None,
+    quick: bool = False,
     flexible: str | None = None,
+    bnf: bool = False,
     uses: PathName | None = None,
     stop_words: Sequence[PathName] = (),
     layout: bool = False,
@@ -63,11 +64,14 @@ def evaluate(
     settings = Settings(
         load_profile(profile or DEFAULT_PROFILE),
         NORMALISED if profile else RAW,
-        load_uses(uses),
+        load_uses(uses) if bnf or uses or stop_words else {},
         load_stop_words(_several(stop_words)) if stop_words else None,
         flexible,
         _load_scenarios(_several(scenarios)) if layout or scenarios or images else (),
+        quick,
     )
+    if quick and (flexible or settings.uses or settings.scenarios):
+        raise UsageError("--quick measures only CER and WER", advice="Leave it out to get other measures.")
     sources = _workflow_sources(results, _several(result_suffixes))
     pairing = pair_files(Source(Path(truth), truth_suffix), list(sources.values()))
     pairs = _find_scans(pairing.pairs, Path(truth), images) if settings.scenarios else pairing.pairs
@@ -144,7 +148,7 @@ def _score_pairs(pairs: Sequence[Pair], settings: Settings, jobs: int) -> Iterat
     for done, pair in enumerate(pairs, 1):
         yield score(pair)
         spent, left = time.perf_counter() - started, len(pairs) - done
-        if jobs > 1 and left > 1 and spent > 1 and spent / done * left > _WORTH_WORKERS:
+        if jobs > 1 and left > 1 and spent > _TRIAL_SECONDS and spent / done * left > _WORTH_WORKERS:
             yield from _in_workers(score, pairs[done:], min(jobs, left), max(1, int(done / spent / 4)))
             return
 
@@ -152,7 +156,10 @@ def _score_pairs(pairs: Sequence[Pair], settings: Settings, jobs: int) -> Iterat
 def _in_workers(
     score: Callable[[Pair], Scored | Failure], pairs: Sequence[Pair], jobs: int, chunk_size: int
 ) -> Iterator[Scored | Failure]:
-    workers = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    workers = ProcessPoolExecutor(jobs, get_context("spawn"))
     try:
         yield from workers.map(score, pairs, chunksize=chunk_size)
     except BrokenProcessPool as error:
@@ -180,6 +187,7 @@ def _pool(evaluation: Evaluation) -> None:
             evaluation.notices += (f"{workflow.name}: {text}" for text in pool_layout(workflow, scenarios))
         workflow.counts, workflow.measures = pooling.pool(workflow.pages)
         workflow.groups = pooling.group(workflow.pages, evaluation.metadata)
-        workflow.searchable = pooling.searchable_share(workflow.pages)
+        if not evaluation.settings.quick:
+            workflow.searchable = pooling.searchable_share(workflow.pages)
     baseline, *others = evaluation.workflows
     evaluation.comparisons = [pooling.compare(baseline, other) for other in others]

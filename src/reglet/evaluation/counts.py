@@ -26,6 +26,28 @@ class Counts(ABC):
 
 
 @dataclass
+class Distance(Counts):
+    """An edit distance, which is quicker to find than the edits themselves."""
+
+    length: int
+    errors: int
+
+    @property
+    def error_rate(self) -> float | None:
+        return _error_rate(self.errors, self.length)
+
+
+class CharacterDistance(Distance):
+    def rates(self) -> Rates:
+        return {"cer": self.error_rate}
+
+
+class WordDistance(Distance):
+    def rates(self) -> Rates:
+        return {"wer": self.error_rate}
+
+
+@dataclass
 class EditCounts(Counts):
     correct: int
     misread: int
@@ -48,9 +70,7 @@ class EditCounts(Counts):
 
     @property
     def error_rate(self) -> float | None:
-        if not self.length:
-            return None if self.errors else 0.0
-        return self.errors / self.length
+        return _error_rate(self.errors, self.length)
 
     @property
     def accuracy(self) -> float | None:
@@ -109,6 +129,12 @@ class BagCounts(Counts):
             "bag_recall": recall,
             "bag_f_measure": _harmonic_mean(precision, recall),
         }
+
+
+def _error_rate(errors: int, length: int) -> float | None:
+    if not length:
+        return None if errors else 0.0
+    return errors / length
 
 
 def _share(part: float, whole: float) -> float:

@@ -2,18 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from reglet.formats.labels import marks_illegible
-from reglet.formats.source import read_within_limit
 from reglet.page import Box, Line, Page, Region, RegionKind, Word
 
 Element = Region | Line | Word
-
-
-def may_mark_illegible(path: Path) -> bool:
-    """A quick look that spares most pages the reading of their single words."""
-    return marks_illegible(read_within_limit(path).decode("latin-1"))
 
 
 class IllegibleZones:

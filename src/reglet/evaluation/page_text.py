@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from reglet.errors import InputError
 from reglet.evaluation.bnf import Zone
-from reglet.formats import read_page
-from reglet.formats.source import open_source
+from reglet.formats.source import Source, open_source
 from reglet.page import Page, Region
 from reglet.text.graphemes import graphemes
 from reglet.text.normalisation import Profile
-from reglet.text.words import tokens
+from reglet.text.words import is_word, prima_words, tokens
 
 #: Aligning unrelated texts takes quadratic time: about a minute at this length.
 MAX_CHARACTERS = 1_000_000
@@ -27,22 +26,33 @@ class Document(NamedTuple):
     verbatim: str | None = None
 
 
-def read_document(path: Path | None, profile: Profile, words: bool) -> Document:
-    """Read one side of a pair. A missing file is an empty page."""
-    if path is None:
-        return Document(Page("", 0, 0))
-    page = read_page(path, words=words)
+def read_documents(
+    truth: Path, results: Iterable[Path | None], profile: Profile, geometry: bool
+) -> list[Document]:
+    """The truth, then each result. A missing result is an empty page."""
+    source = open_source(truth)
+    geometry = geometry or source.may_mark_illegible
+    return [
+        _read(source, profile, geometry),
+        *(
+            _read(open_source(path), profile, geometry) if path else Document(Page("", 0, 0))
+            for path in results
+        ),
+    ]
+
+
+def _read(source: Source, profile: Profile, geometry: bool) -> Document:
+    page = source.page(words=geometry, line_outlines=geometry)
     if (length := len(page.text)) > MAX_CHARACTERS:
         cause = f"has {length:,} characters, over the limit of {MAX_CHARACTERS:,}"
-        raise InputError(cause, path, "Give one file for each page.")
-    return Document(page, _verbatim(page, path, profile) if profile.verbatim else None)
+        raise InputError(cause, source.path, "Give one file for each page.")
+    return Document(page, _verbatim(page, source, profile) if profile.verbatim else None)
 
 
-def _verbatim(page: Page, path: Path, profile: Profile) -> str | None:
+def _verbatim(page: Page, source: Source, profile: Profile) -> str | None:
     if any(region.stated_text for region in page.regions):
         texts = (region.stated_text or _text_of([region]) for region in _in_order(page, profile))
         return "\n".join(filter(None, texts))
-    source = open_source(path)
     if source.format != "alto":
         return None
     lines = (line.iterchildren("{*}String") for line in source.content.iter("{*}TextLine"))
@@ -88,7 +98,9 @@ class PageText:
 
     @cached_property
     def words(self) -> list[str]:
-        return self.profile.words(self.text)
+        if self.profile.tokeniser == "prima":
+            return prima_words(self.text)
+        return list(filter(is_word, self.tokens))
 
     @cached_property
     def tokens(self) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reglet.errors import RegletError
-from reglet.evaluation.counts import Counts, EditCounts, Rates
+from reglet.evaluation.counts import Counts, Distance, EditCounts, Rates
 from reglet.evaluation.settings import Settings
 
 if TYPE_CHECKING:
@@ -66,9 +66,9 @@ class PageScore:
     def rate(self, scope: str, family: str, name: str) -> float | None:
         return self.counts[Family(scope, family)].rates()[name]
 
-    def edits(self, variant: str, unit: str = "characters") -> EditCounts:
+    def edits(self, variant: str, unit: str = "characters") -> EditCounts | Distance:
         counts = self.counts[Family(variant, unit)]
-        assert isinstance(counts, EditCounts)
+        assert isinstance(counts, EditCounts | Distance)
         return counts
 
 

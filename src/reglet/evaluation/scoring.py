@@ -9,15 +9,22 @@ from typing import NamedTuple
 
 from reglet.errors import InputError
 from reglet.evaluation.bnf import Use, UseCounts, Zone, count_use
-from reglet.evaluation.counts import BagCounts, CharacterCounts, Counts, WordCounts
-from reglet.evaluation.illegible import IllegibleZones, may_mark_illegible, without_marked
-from reglet.evaluation.page_text import PageText, read_document
+from reglet.evaluation.counts import (
+    BagCounts,
+    CharacterCounts,
+    CharacterDistance,
+    Counts,
+    WordCounts,
+    WordDistance,
+)
+from reglet.evaluation.illegible import IllegibleZones, without_marked
+from reglet.evaluation.page_text import PageText, read_documents
 from reglet.evaluation.pairing import Pair
 from reglet.evaluation.results import Confusions, Failure, Family, PageScore
 from reglet.evaluation.settings import NORMALISED, RAW, Settings
 from reglet.evaluation.stop_words import likeliest_stop_words
 from reglet.page import Page
-from reglet.text.alignment import Edit, align, differences
+from reglet.text.alignment import Edit, align, differences, distance
 
 #: Longer differences are lost words or lines out of order, which would bury the confusions of letters.
 _LONGEST_CONFUSION = 3
@@ -32,8 +39,7 @@ class Scored(NamedTuple):
 
 def score_pair(pair: Pair, settings: Settings) -> Scored | Failure:
     try:
-        words = bool(settings.scenarios) or may_mark_illegible(pair.truth)
-        truth, *results = (read_document(p, settings.profile, words) for p in (pair.truth, *pair.results))
+        truth, *results = read_documents(pair.truth, pair.results, settings.profile, bool(settings.scenarios))
     except InputError as error:
         return Failure(pair.name, error)
     illegible = IllegibleZones(truth.page)
@@ -45,7 +51,7 @@ def score_pair(pair: Pair, settings: Settings) -> Scored | Failure:
     truths = {variant: PageText.of(truth, profile) for variant, profile in profiles.items()}
     stop_words = settings.stop_words
     if stop_words is None:
-        stop_words = likeliest_stop_words(truths[RAW].tokens)
+        stop_words = likeliest_stop_words(truths[RAW].tokens) if settings.uses else frozenset()
     confusions = []
     for score, result in zip(scores, results, strict=True):
         scorer = _TextScorer(score, settings, stop_words, illegible, result.page)
@@ -54,7 +60,9 @@ def score_pair(pair: Pair, settings: Settings) -> Scored | Failure:
             {variant: scorer.add(variant, truths[variant], found[variant]) for variant in found}
         )
         for side, document, texts in (("Ground truth", truth, truths), ("Result", result, found)):
-            score.notices += (f"{side}: {message}" for message in _doubts(document.page, texts[NORMALISED]))
+            score.notices += (
+                f"{side}: {message}" for message in _doubts(document.page, texts.get(NORMALISED))
+            )
     if settings.scenarios:
         _add_layout(scores, truth.page, [result.page for result in results])
     return Scored(scores, confusions)
@@ -68,6 +76,14 @@ class _TextScorer(NamedTuple):
     result_page: Page
 
     def add(self, variant: str, truth: PageText, result: PageText) -> Counter[tuple[str, str]]:
+        if self.settings.quick:
+            self.score.counts[Family(variant, "characters")] = CharacterDistance(
+                len(truth.characters), distance(truth.characters, result.characters)
+            )
+            self.score.counts[Family(variant, "words")] = WordDistance(
+                len(truth.words), distance(truth.words, result.words)
+            )
+            return Counter()
         edits = align(truth.characters, result.characters)
         counts: dict[str, Counts] = {
             "characters": CharacterCounts.of(edits, len(truth.characters)),
@@ -114,9 +130,9 @@ def _confusions(truth: list[str], result: list[str], edits: Sequence[Edit]) -> I
             yield "".join(wanted), "".join(found)
 
 
-def _doubts(page: Page, normalised: PageText) -> Iterator[str]:
+def _doubts(page: Page, normalised: PageText | None) -> Iterator[str]:
     yield from (notice.message for notice in page.notices if not notice.stored)
-    if dropped := Counter(normalised.profile.dropped_characters(normalised.source)):
+    if normalised and (dropped := Counter(normalised.profile.dropped_characters(normalised.source))):
         listed = ", ".join(
             f"U+{ord(character):04X} ({times})" for character, times in dropped.most_common(20)
         )

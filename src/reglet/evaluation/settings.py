@@ -22,6 +22,7 @@ class Settings:
     profile: Profile
     #: The variant that gives the top-level figures and ranks the pages.
     headline: str
+    #: The BnF rates are measured for each of these.
     uses: Mapping[str, Use]
     #: None picks a built-in list for each page.
     stop_words: frozenset[str] | None
@@ -29,7 +30,11 @@ class Settings:
     flexible: str | None
     #: Layout is measured if there is at least one scenario.
     scenarios: tuple[Scenario, ...]
+    #: Whether to measure nothing but the headline CER and WER.
+    quick: bool = False
 
     @property
     def profiles(self) -> dict[str, Profile]:
-        return {RAW: normalisation.RAW, NORMALISED: self.profile}
+        """The rules of each variant that is measured."""
+        both = {RAW: normalisation.RAW, NORMALISED: self.profile}
+        return {self.headline: both[self.headline]} if self.quick else both

@@ -15,7 +15,7 @@ from reglet.text.words import words
 @lru_cache(maxsize=2**16)
 def listed_form(word: str) -> str:
     """A word as the lists spell it, so that "Iſt" is found under "ist"."""
-    return _letter_forms().normalise(word).lower()
+    return word.lower() if word.isascii() else _letter_forms().normalise(word).lower()
 
 
 def load_stop_words(sources: Sequence[str | PathLike[str]]) -> frozenset[str]:

@@ -1,10 +1,13 @@
 """Ordering the lines of a PAGE region, which many files list in the order in which they were drawn."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from reglet.page import Box, Line, Region
+
+_SAMPLED_POINTS = 16
 
 
 class _Placed(NamedTuple):
@@ -13,15 +16,23 @@ class _Placed(NamedTuple):
     middle: float
 
 
-def in_reading_order(region: Region) -> list[Line]:
-    """The lines as the region's own text orders them, or else by position."""
-    lines = region.lines
-    if len(lines) < 2:
-        return lines
-    return _by_stated_text(lines, region.stated_text) or _by_position(region)
+def plainly_descend(outlines: Iterable[str]) -> bool:
+    """Whether a sample of their "x,y" points puts each outline at least half its height below the last."""
+    try:
+        samples = [
+            sorted(int(point.partition(",")[2]) for point in points[:: len(points) // _SAMPLED_POINTS + 1])
+            for points in map(str.split, outlines)
+        ]
+    except ValueError:
+        return False
+    return all(samples) and all(
+        (lower[0] + lower[-1]) - (upper[0] + upper[-1]) > min(upper[-1] - upper[0], lower[-1] - lower[0])
+        for upper, lower in pairwise(samples)
+    )
 
 
-def _by_stated_text(lines: list[Line], stated_text: str) -> list[Line]:
+def by_stated_text(lines: list[Line], stated_text: str) -> list[Line]:
+    """The lines as their region's own text orders them, or none if it does not tell."""
     rows = [row.strip() for row in stated_text.splitlines() if row.strip()]
     texts = [line.text for line in lines]
     # Where the two agree, one was probably generated from the other, and proves nothing.
@@ -33,7 +44,7 @@ def _by_stated_text(lines: list[Line], stated_text: str) -> list[Line]:
     return [waiting[row].popleft() for row in rows]
 
 
-def _by_position(region: Region) -> list[Line]:
+def by_position(region: Region) -> list[Line]:
     lines = region.lines
     turned = abs(region.orientation) > 45 or abs(region.reading_orientation) > 45
     if turned or not all(line.outline for line in lines):

@@ -14,7 +14,7 @@ from reglet.formats.builder import (
     per_grapheme,
 )
 from reglet.formats.labels import PAGE_REGIONS, apply_label, marks_illegible, meaning_of
-from reglet.formats.line_order import in_reading_order
+from reglet.formats.line_order import by_position, by_stated_text, plainly_descend
 from reglet.formats.region_order import settle_order
 from reglet.page import Line, Notice, OrderGroup, Page, Points, Provenance, Region, RegionKind, Word
 
@@ -22,17 +22,33 @@ _REGIONS = {**PAGE_REGIONS, "TableCell": (RegionKind.TEXT, None), "FrameRegion":
 _CUSTOM_LABEL = re.compile(r"structure\s*\{[^}]*?\btype:([^;}]*)")
 _CUSTOM_INDEX = re.compile(r"readingOrder\s*\{\s*index:(\d{1,9})")
 _CUSTOM_CONFIDENCES = re.compile(r"confidences \{characters:([^;}]*)")
+_POINT_ELEMENTS = re.compile(rb'<Coords>((?:[ \t\r\n]*+<Point x="[0-9]++" y="[0-9]++" ?/>)++)')
+_AS_POINTS = bytes.maketrans(b"xy", b" ,"), b'<Point ="/>\t'
 
 
-def read_page_xml(root: Element, words: bool) -> list[Page]:
+def fold_point_elements(xml: bytes) -> bytes:
+    """Spell outlines as PAGE has since 2013. An element for each point takes four times as long to parse.
+
+    Only well-formed elements are touched and line breaks stay, so errors keep their lines.
+    """
+
+    def folded(run: re.Match[bytes]) -> bytes:
+        is_whole = xml[run.end() : run.end() + 200].lstrip().startswith(b"</")
+        return b'<Coords points="%b">' % run[1].translate(*_AS_POINTS) if is_whole else run[0]
+
+    return xml if b"<![CDATA[" in xml else _POINT_ELEMENTS.sub(folded, xml)
+
+
+def read_page_xml(root: Element, words: bool, line_outlines: bool = True) -> list[Page]:
     if local_name(root) == "pcGts":
         _rename_2009(root)
-    return [_PageReader(root, page, words).read() for page in root.iterchildren("{*}Page")]
+    return [_PageReader(root, page, words, line_outlines).read() for page in root.iterchildren("{*}Page")]
 
 
 class _PageReader:
-    def __init__(self, root: Element, page: Element, words: bool) -> None:
+    def __init__(self, root: Element, page: Element, words: bool, line_outlines: bool) -> None:
         self.root, self.element, self.with_words = root, page, words
+        self.with_line_outlines = line_outlines
         self.builder = PageBuilder(page.get("imageWidth"), page.get("imageHeight"))
         self.ns = namespace_prefix(page)
 
@@ -142,12 +158,17 @@ class _PageReader:
 
     def _lines(self, region: Region, element: Element) -> None:
         elements = list(element.iterchildren(self.ns + "TextLine"))
-        listed = region.lines = [self._line(line) for line in elements]
+        placed = self.with_line_outlines or not region.outline
+        listed = region.lines = [self._line(line, placed) for line in elements]
         indexes = [self._line_index(line, region.id) for line in elements]
         if inf not in indexes and len(set(indexes)) == len(indexes):
             region.lines = [listed[place] for place in sorted(range(len(listed)), key=indexes.__getitem__)]
-        elif element.get("textLineOrder", "top-to-bottom") == "top-to-bottom":
-            region.lines = in_reading_order(region)
+        elif len(listed) > 1 and element.get("textLineOrder", "top-to-bottom") == "top-to-bottom":
+            stated = by_stated_text(listed, region.stated_text)
+            if not (stated or placed or plainly_descend(map(self._spelled_outline, elements))):
+                for line, source in zip(listed, elements, strict=True):
+                    line.outline = self._outline(source, line.id)
+            region.lines = stated or by_position(region)
             if any(one is not other for one, other in zip(listed, region.lines, strict=True)):
                 self.builder.flag("lines-reordered", region.id)
 
@@ -169,13 +190,14 @@ class _PageReader:
         else:
             region.lines += [Line(self.builder.claim_id(None, f"{region.id}_l"), (), row) for row in rows]
 
-    def _line(self, element: Element) -> Line:
+    def _line(self, element: Element, placed: bool) -> Line:
         builder = self.builder
         line_id = builder.claim_id(element.get("id"), "ln")
         text, confidence = self._text(element, line_id)
-        line = Line(line_id, self._outline(element, line_id), clean(text), confidence=confidence)
+        outline = self._outline(element, line_id) if placed else ()
+        line = Line(line_id, outline, clean(text), confidence=confidence)
         line.label, line.illegible = _label(element), _is_illegible(element)
-        if (baseline := self._child(element, "Baseline")) is not None:
+        if placed and (baseline := self._child(element, "Baseline")) is not None:
             line.baseline = builder.baseline(_points(baseline), line_id)
         if self.with_words or not line.text:
             words = [self._word(word) for word in element.iterchildren(self.ns + "Word")]
@@ -205,8 +227,11 @@ class _PageReader:
         return word
 
     def _outline(self, element: Element, element_id: str) -> Points:
+        return self.builder.outline(self._spelled_outline(element), element_id)
+
+    def _spelled_outline(self, element: Element) -> str:
         coords = self._child(element, "Coords")
-        return () if coords is None else self.builder.outline(_points(coords), element_id)
+        return "" if coords is None else _points(coords)
 
     def _text(self, element: Element, element_id: str) -> tuple[str, float | None]:
         """The first transcription by index that is not empty, and its confidence."""

@@ -24,8 +24,6 @@ def read_pages(path: str | PathLike[str], *, words: bool = True) -> list[Page]:
 
 def read_page(path: str | PathLike[str], *, words: bool = True) -> Page:
     """The page of a one-page file. See `read_pages`."""
-    pages = read_pages(path, words=words)
-    if len(pages) > 1:
-        advice = "Split it into one file a page with `reglet convert`."
-        raise InputError(f"holds {len(pages)} pages where one is expected", path, advice)
-    return pages[0]
+    from reglet.formats.source import open_source
+
+    return open_source(Path(path)).page(words=words)

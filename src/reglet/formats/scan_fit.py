@@ -9,6 +9,8 @@ import numpy as np
 from reglet.imaging.arrays import Pixels
 from reglet.page import Box, Page, Points
 
+#: Below this share of fitting lines, the coordinates are for another scan.
+LEAST_SHARE_ON_INK = 0.7
 _FEWEST_LINES = 8
 _MOST_LINES = 400
 _SAMPLES_A_LINE = 8

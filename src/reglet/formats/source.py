@@ -14,8 +14,9 @@ from reglet.formats.abbyy_reader import read_abbyy
 from reglet.formats.alto_reader import read_alto
 from reglet.formats.builder import Element, local_name
 from reglet.formats.hocr_reader import read_hocr
+from reglet.formats.labels import marks_illegible
 from reglet.formats.names import document_name
-from reglet.formats.page_reader import read_page_xml
+from reglet.formats.page_reader import fold_point_elements, read_page_xml
 from reglet.formats.plain_text import read_text
 from reglet.formats.reading import UnknownFormatError
 from reglet.formats.vision_reader import read_vision
@@ -24,7 +25,11 @@ from reglet.page import Page
 MAX_FILE_BYTES = 200_000_000
 
 _FORMAT_BY_ROOT = {"PcGts": "page", "pcGts": "page", "alto": "alto", "document": "abbyy", "html": "hocr"}
-_XML_READERS = {"page": read_page_xml, "alto": read_alto, "abbyy": read_abbyy, "hocr": read_hocr}
+_XML_READERS = {"alto": read_alto, "abbyy": read_abbyy, "hocr": read_hocr}
+_REMARKS: dict[str, Any] = {
+    "page": etree.XPath("//@comments | //@custom", smart_strings=False),
+    "alto": etree.XPath("//@LABEL | //@TYPE", smart_strings=False),
+}
 _SUPPORTED = "Give PAGE, ALTO, ABBYY FineReader XML, hOCR, Google Vision JSON or plain text."
 
 # Recognised text may well start with "<" or "{", so these ask for more than a bracket.
@@ -44,9 +49,12 @@ class Source:
     format: str
     content: Any
 
-    def pages(self, *, words: bool = True) -> list[Page]:
+    def pages(self, *, words: bool = True, line_outlines: bool = True) -> list[Page]:
+        """To save time, words can be left out, and lines allowed to lack their outlines."""
         if self.format == "txt":
             pages = [read_text(self.content)]
+        elif self.format == "page":
+            pages = read_page_xml(self.content, words, line_outlines)
         elif self.format == "vision":
             pages = read_vision(self.content, self.path, words)
         else:
@@ -60,8 +68,23 @@ class Source:
             page.name = name if len(pages) == 1 else f"{name}-{number:04}"
         return pages
 
+    def page(self, *, words: bool = True, line_outlines: bool = True) -> Page:
+        pages = self.pages(words=words, line_outlines=line_outlines)
+        if len(pages) > 1:
+            advice = "Split it into one file a page with `reglet convert`."
+            raise InputError(f"holds {len(pages)} pages where one is expected", self.path, advice)
+        return pages[0]
 
-def open_source(path: Path) -> Source:
+    @property
+    def may_mark_illegible(self) -> bool:
+        """A quick look, for those who would otherwise not read single words."""
+        if self.format not in ("page", "alto"):
+            return False
+        return marks_illegible(" ".join(_REMARKS[self.format](self.content)))
+
+
+def open_source(path: Path, *, for_schema: bool = False) -> Source:
+    """With `for_schema`, the tree is exactly the file's, at some cost in time."""
     data = read_within_limit(path)
     suffix = path.suffix.lower()
     start = data[:2048].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS_AND_SPACE)
@@ -70,6 +93,8 @@ def open_source(path: Path) -> Source:
     if _XHTML_START.match(start):
         data = _with_numeric_entities(data)
     if _XML_START.match(start) or suffix in (".xml", ".alto", ".hocr", ".html", ".htm", ".xhtml"):
+        if b"PcGts" in start and not for_schema:
+            data = fold_point_elements(data)
         # In PAGE and ALTO, the space between elements is only indentation, and costs time.
         root = _parse_xml(data, path, keep_blanks=not _PAGE_OR_ALTO.search(start))
         if local_name(root) not in _FORMAT_BY_ROOT:

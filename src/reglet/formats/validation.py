@@ -63,7 +63,7 @@ def validate(
     for path, is_named in gather_documents(inputs).items():
         result = Validation(path)
         try:
-            _check(open_source(path), loaded, finder, result)
+            _check(open_source(path, for_schema=True), loaded, finder, result)
         except InputError as error:
             if isinstance(error, UnknownFormatError) and not is_named:
                 continue

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-#: Breaking ties takes quadratic time, so longer texts are treated in windows of about this many units.
-_WINDOW = 700
-#: A run of this many matches is a safe place to end a window.
+#: Breaking ties takes quadratic time, so texts longer than this are treated in windows.
+_SHORT = 200
+#: A window ends at a run of this many matches, or failing that at this length.
 _ANCHOR = 12
+_LONGEST_WINDOW = 1400
 
 
 class Edit(NamedTuple):
@@ -43,7 +44,7 @@ def align(truth: Sequence[Hashable], result: Sequence[Hashable]) -> list[Edit]:
     The number of edits is always the exact distance. Memory is linear in the length.
     """
     first, second = encode(truth, result)
-    if max(len(first), len(second)) <= _WINDOW:
+    if max(len(first), len(second)) <= _SHORT:
         return _with_most_matches(first, second, 0, 0)
     found = Levenshtein.editops(first, second, score_hint=_expected_distance(first))
     edits: list[Edit] = []
@@ -100,7 +101,7 @@ def _windows(edits: list[Edit]) -> Iterator[list[Edit]]:
         first, previous, edit = edits[start], edits[index - 1], edits[index]
         length = max(edit.truth - first.truth, edit.result - first.result)
         matched = min(edit.truth - previous.truth, edit.result - previous.result)
-        if length > 2 * _WINDOW or (length > _WINDOW // 2 and matched > _ANCHOR):
+        if length > _LONGEST_WINDOW or (length > _SHORT // 2 and matched > _ANCHOR):
             yield edits[start:index]
             start = index
     if edits:

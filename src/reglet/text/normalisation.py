@@ -13,7 +13,6 @@ import regex
 
 from reglet.errors import InputError, UsageError
 from reglet.text.settings_file import KnownKeys, check_keys, read_toml
-from reglet.text.words import TOKENISERS
 
 _BUILT_IN = Path(__file__).with_name("profiles")
 _PRIVATE_USE = regex.compile(r"\p{Co}")
@@ -26,7 +25,7 @@ _KEYS: KnownKeys = {
     "verbatim": bool,
     "extends": str,
     "replace": dict,
-    "tokeniser": tuple(TOKENISERS),
+    "tokeniser": ("unicode", "prima"),
     "unlisted_regions": ("append", "skip"),
 }
 _MAX_PASSES = 32
@@ -43,6 +42,7 @@ class Profile:
     lower_case: bool = False
     fold_diacritics: bool = False
     join_hyphenated: bool = False
+    #: How text is cut into words: "unicode" or "prima".
     tokeniser: str = "unicode"
     #: What to do with regions that a page's reading order omits: "append" or "skip".
     unlisted_regions: str = "append"
@@ -66,9 +66,6 @@ class Profile:
         if not self.drop_private_use:
             return []
         return [found for found in _PRIVATE_USE.findall(text) if found not in self.replacements]
-
-    def words(self, text: str) -> list[str]:
-        return TOKENISERS[self.tokeniser](text)
 
     def _apply(self, text: str) -> str:
         if self.replacements:

@@ -1,7 +1,5 @@
 """Cutting text into words."""
 
-from collections.abc import Callable
-
 import regex
 
 
@@ -51,6 +49,3 @@ def words(text: str) -> list[str]:
 def prima_words(text: str) -> list[str]:
     """Words as PRImA's TextEval cuts them: hyphens and slashes stay, and may be words of their own."""
     return [word for piece in _PRIMA_WORD.findall(text) if (word := piece.strip(":"))]
-
-
-TOKENISERS: dict[str, Callable[[str], list[str]]] = {"unicode": words, "prima": prima_words}

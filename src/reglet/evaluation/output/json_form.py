@@ -20,6 +20,7 @@ def to_json(evaluation: Evaluation) -> str:
         "settings": {
             "headline": settings.headline,
             "profile": settings.profile.name,
+            "quick": settings.quick,
             "flexible": settings.flexible,
             "uses": {
                 name: vars(use) | {"weights": use.weights._asdict()} for name, use in settings.uses.items()

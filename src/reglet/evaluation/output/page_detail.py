@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from reglet.errors import InputError
-from reglet.evaluation.page_text import PageText, read_document
+from reglet.evaluation.page_text import PageText, read_documents
 from reglet.evaluation.results import PageScore
 from reglet.evaluation.settings import Settings
 from reglet.page import Page, Points
@@ -25,8 +25,8 @@ _JPEG_QUALITY = 45
 
 def page_detail(scores: Sequence[PageScore], settings: Settings) -> dict[str, Any]:
     """The files are read again, so that scoring a collection need not hold on to its texts."""
-    paths = [scores[0].truth, *(score.result for score in scores)]
-    truth, *results = (read_document(path, settings.profile, words=False) for path in paths)
+    paths = [score.result for score in scores]
+    truth, *results = read_documents(scores[0].truth, paths, settings.profile, bool(settings.scenarios))
     diffs = [
         {
             variant: side_by_side(

@@ -2,6 +2,7 @@
 "use strict";
 
 const ROWS_AT_ONCE = 25;
+const COLOURS = 6;
 const SVG_TAGS = new Set(["svg", "g", "image", "polygon", "rect", "title"]);
 const readData = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 const data = readData("data");
@@ -29,11 +30,14 @@ function choice(title, options, state, key) {
   return make("select", { "aria-label": title, onchange }, entries);
 }
 
+const several = data.workflows.length > 1;
+const swatch = (index) => make("i", { class: `swatch series${index % COLOURS}`, title: data.workflows[index] });
 const columns = [
   { title: "Page", key: (page) => page.name, direction: 1 },
   { title: "Words", key: (page) => page.words, direction: -1, cell: (page) => number(page.words) },
   ...data.columns.flatMap(({ title, lowerIsBetter }, column) => data.workflows.map((workflow, index) => ({
-    title: data.workflows.length > 1 ? `${title}, ${workflow}` : title,
+    title,
+    workflow: several ? index : null,
     key: (page) => page.figures[index][column] ?? Infinity,
     direction: lowerIsBetter ? -1 : 1,
     cell: (page) => (page.missing[index] && column === 0
@@ -49,8 +53,10 @@ const search = make("input", {
 const status = make("span", { class: "note", role: "status" });
 const turn = (step) => () => { list.start += step * ROWS_AT_ONCE; showList(); };
 const [earlier, later] = [button("Previous", turn(-1)), button("Next", turn(1))];
-const headers = columns.map((column) =>
-  make("th", { scope: "col" }, button(column.title, () => sortBy(column), { class: "link" })));
+const headers = columns.map((column) => {
+  const title = Number.isInteger(column.workflow) ? [`${column.title} `, swatch(column.workflow)] : column.title;
+  return make("th", { scope: "col" }, button(title, () => sortBy(column), { class: "link" }));
+});
 const rows = make("tbody");
 
 function sortBy(column) {
@@ -105,7 +111,7 @@ function showPage(index = view.index) {
   dialog.replaceChildren(
     make("div", { class: "controls" }, [
       make("h3", {}, [page.name, make("small", {}, ` ${figures.join(" · ")}`)]),
-      ...(data.workflows.length > 1 ? [choice("Workflow", [...data.workflows.entries()], view, "workflow")] : []),
+      ...(several ? [choice("Workflow", [...data.workflows.entries()], view, "workflow")] : []),
       choice("Text", [["raw", "Raw"], ["normalised", "Normalised"]], view, "variant"),
       button("Previous", () => showPage(index - 1), { disabled: index === 0 }),
       button("Next", () => showPage(index + 1), { disabled: index + 1 === list.pages.length }),
@@ -170,6 +176,7 @@ function drawing({ size: [width, height], scale, scan, regions, shapes }) {
 document.getElementById("page-list").append(
   make("div", { class: "controls" }, [search, status, earlier, later]),
   make("div", { class: "scrolling" }, make("table", {}, [make("thead", {}, make("tr", {}, headers)), rows])),
+  make("p", { class: "legend" }, several ? data.workflows.map((name, index) => make("span", {}, [swatch(index), name])) : []),
   dialog,
 );
 showList();

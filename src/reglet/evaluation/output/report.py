@@ -8,7 +8,7 @@ from typing import Any
 
 from lxml import etree
 
-from reglet.errors import InputError
+from reglet.errors import InputError, UsageError
 from reglet.evaluation.measures import LAYOUT_ERROR_LABELS, lower_is_better
 from reglet.evaluation.output import sections, wording
 from reglet.evaluation.output.markup import Element, tag
@@ -37,6 +37,8 @@ def write_html(
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Every page is listed with its figures; the worst `details` also get their differences and scan."""
+    if evaluation.settings.quick:
+        raise UsageError("a quick evaluation holds too little for a report", advice="Evaluate it in full.")
     check_target(Path(path), HTML_SUFFIXES, evaluation.inputs)
     pages = evaluation.worst_first()
     body = _body(evaluation)

@@ -47,11 +47,13 @@ def comparisons(evaluation: Evaluation) -> Iterator[Element]:
             for verdict in [wording.verdict(name, change)]
         )
         yield tag("h3", f"{comparison.other} against {comparison.baseline}")
-        yield table(["Measure", "Difference in points", f"{comparison.other} is"], rows)
+        yield table(["Measure", "Difference in points", "Verdict"], rows)
 
 
 def text(evaluation: Evaluation) -> Iterator[Element]:
     yield _by_variant(evaluation, TEXT_LABELS)
+    if not evaluation.settings.uses:
+        return
     yield tag("h3", "BnF word rates by use")
     yield tag("p.note", "E0 is the share of words that are correct. E1 also charges for errors, by weights.")
     yield _by_variant(

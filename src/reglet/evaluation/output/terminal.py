@@ -11,9 +11,9 @@ from reglet.evaluation.measures import LAYOUT_ERROR_LABELS
 from reglet.evaluation.output import wording
 from reglet.evaluation.output.wording import interval, percent, printable
 from reglet.evaluation.results import Estimate, Evaluation, Workflow
-from reglet.evaluation.settings import NORMALISED, VARIANTS
+from reglet.evaluation.settings import NORMALISED
 
-_TEXT_RATES = ("cer", "wer", "flexible_accuracy", "bag_count_success", "indexing.e0", "quotation.e0")
+_TEXT_RATES = ("cer", "wer", "flexible_accuracy", "bag_count_success")
 _LEVELS = ("region", "line", "word")
 _WORST_PAGES = 3
 _CONFUSIONS = 8
@@ -73,8 +73,10 @@ def _tables(evaluation: Evaluation, workflow: Workflow) -> Iterator[Table]:
             *(_figure(f) if intervals else percent(f.value) for f in figures),
         ]
 
-    rates = [rate for rate in _TEXT_RATES if f"raw.{rate}" in measures]
-    yield _table([workflow.name, "Raw", "Normalised"], (row(rate, VARIANTS) for rate in rates))
+    rates = [rate for rate in _TEXT_RATES if f"{settings.headline}.{rate}" in measures]
+    rates += [f"{use}.e0" for use in settings.uses]
+    variants = list(settings.profiles)
+    yield _table([workflow.name, *map(str.capitalize, variants)], (row(rate, variants) for rate in rates))
     if scenarios := [name for name in measures if name.startswith("scenario.")]:
         rows = ([wording.label(name, settings), _figure(measures[name])] for name in scenarios)
         yield _table(["Layout scenario", "Success"], rows)
@@ -87,7 +89,7 @@ def _tables(evaluation: Evaluation, workflow: Workflow) -> Iterator[Table]:
         names = [f"{settings.headline}.cer", f"{settings.headline}.wer", f"{NORMALISED}.bag_count_success"]
         rows = (
             [f"{group.column}: {group.value}", f"{group.pages:,}", _figure(group.measures[names[0]])]
-            + [percent(group.measures[name].value) for name in names[1:]]
+            + [percent(group.measures.get(name, Estimate(None)).value) for name in names[1:]]
             for group in workflow.groups
         )
         yield _table(["Group", "Pages", "CER", "WER", "Bag of Words"], rows)

@@ -1,6 +1,8 @@
 """Labels, numbers and warnings, worded once for the terminal and the report."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import regex
 
@@ -76,10 +78,9 @@ def overview(evaluation: Evaluation) -> str:
     characters, words = (
         sum(page.edits(headline, unit).length for page in pages) for unit in ("characters", "words")
     )
-    return (
-        f"{counted(len(pages), 'page')}, {counted(characters, 'character')}, {counted(words, 'word')}. "
-        f"Normalised with the profile '{evaluation.settings.profile.name}'."
-    )
+    size = f"{counted(len(pages), 'page')}, {counted(characters, 'character')}, {counted(words, 'word')}."
+    profile = evaluation.settings.profiles.get(NORMALISED)
+    return f"{size} Normalised with the profile '{profile.name}'." if profile else size
 
 
 def warnings(evaluation: Evaluation) -> Iterator[str]:
@@ -97,10 +98,17 @@ def warnings(evaluation: Evaluation) -> Iterator[str]:
     pages_scored = evaluation.workflows[0].pages
     if marked := [page.name for page in pages_scored if page.illegible_zones]:
         pages = counted(len(marked), "page")
-        yield f"Illegible zones on {pages}, for which the BnF e-book rates are 0: {_some(marked)}."
-    if not any(page.edits(NORMALISED).length for page in pages_scored):
+        effect = ", for which the BnF e-book rates are 0" if evaluation.settings.uses else ""
+        yield f"Illegible zones on {pages}{effect}: {_some(marked)}."
+    if not any(page.edits(evaluation.settings.headline).length for page in pages_scored):
         yield "The ground truth holds no text."
     yield from evaluation.notices
+    for workflow in evaluation.workflows:
+        for notice, times in Counter(
+            chain(*(dict.fromkeys(page.notices) for page in workflow.pages))
+        ).items():
+            if times > max(1, len(pages_scored) / 2):
+                yield f"{workflow.name}, on {times:,} pages: {notice}"
 
 
 def interval_note(evaluation: Evaluation) -> str:
