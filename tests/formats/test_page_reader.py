@@ -1,6 +1,13 @@
-import pytest
+from pathlib import Path
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+from reglet.errors import InputError
 from reglet.formats import read_page
+from reglet.formats.source import Source
 from reglet.page import Box, RegionKind
 
 
@@ -167,3 +174,25 @@ def test_the_2009_vocabulary(save):
     assert (page.text, page.width, page.image_name) == ("12", 20, "a.tif")
     assert (number.role, number.reading_direction) == ("page-number", "right-to-left")
     assert number.outline == ((1, 2), (9, 2), (9, 8))
+
+
+def test_point_elements_keep_the_line_numbers_of_errors(page_file):
+    points = '\n<Point x="1" y="2"/>\n<Point x="30" y="2" />\n<Point x="30" y="40"/>\n'
+    region = f'<TextRegion id="r"><Coords>{points}</Coords></TextRegion>'
+    mixed = region.replace('x="30" y="40"', 'y="40" x="30"')
+    for body in region, mixed:
+        assert read_page(page_file(body)).regions[0].outline == ((1, 2), (30, 2), (30, 40))
+    with pytest.raises(InputError, match="line 6"):
+        read_page(page_file(region + "\n<a></b>"))
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 80), st.integers(5, 30)), max_size=5))
+def test_lines_have_one_order_with_or_without_their_outlines(boxes):
+    lines = "".join(
+        f'<TextLine><Coords points="{x * 50},{y} {x * 50 + 90},{y} {x * 50 + 90},{y + h} {x * 50},{y + h}"/>'
+        f"<TextEquiv><Unicode>{number}</Unicode></TextEquiv></TextLine>"
+        for number, (x, y, h) in enumerate(boxes)
+    )
+    region = f'<TextRegion><Coords points="0,0 300,0 300,200"/>{lines}</TextRegion>'
+    source = Source(Path("a.xml"), "page", etree.fromstring(f"<PcGts><Page>{region}</Page></PcGts>"))
+    assert source.page(line_outlines=False).text == source.page().text

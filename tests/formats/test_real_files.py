@@ -34,7 +34,11 @@ def stored_text(path):
 
 def own_text(element):
     parts = element.iterchildren("{*}Word", "{*}Glyph")
-    return element.findtext("{*}TextEquiv/{*}Unicode") or "".join(map(own_text, parts))
+    readings = sorted(
+        element.iterchildren("{*}TextEquiv"), key=lambda reading: float(reading.get("index", "inf"))
+    )
+    texts = (reading.findtext("{*}Unicode") or reading.findtext("{*}PlainText") for reading in readings)
+    return next(filter(None, texts), "") or "".join(map(own_text, parts))
 
 
 def letters(text):
