@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 from reglet.training.samples import Fold
 
-_MARKS = "\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0363\u0364\u0365\u0366\u036c\u033e\u1dd1"
+_MARKS = (
+    "\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+    "\u0363\u0364\u0365\u0366\u036c\u033e\u1dd1"
+)
 _GREEK = "αβγδεζηθικλμνξοπρσςτυφχψωΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ\u0313\u0314\u0342\u0345"
 _CYRILLIC = "абвгдежзиклмнопрстуфхцчшщъыьэюяіѣѳѵ"
 _LATIN = "abcdefghijklmnopqrstuvwxyzæœøł"

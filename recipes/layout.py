@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
@@ -10,12 +11,13 @@ from recipes import real_data, synthetic_lines
 from recipes.run import Run
 from recipes.sources import sources
 from recipes.synthetic_pages import Stock, book_page, cut_areas, newspaper_page
-from reglet.model_file import read_model
-from reglet.training.export import load_weights, save_model
+from reglet.model_file import read_model, write_model
+from reglet.training.export import load_weights, store
 from reglet.training.layout_net import LayoutNet
 from reglet.training.layout_samples import PageSample
 from reglet.training.layout_targets import random_view
-from reglet.training.layout_training import layout_loss, train_layout
+from reglet.training.layout_training import BATCH, layout_loss
+from reglet.training.optimiser import Optimiser
 
 # Typewritten or incompletely annotated sources count for less, the most varied one for more.
 _SOURCE_WEIGHTS = {"ehri": 0.15, "MLT-ART": 0.25, "SETAF": 0.5, "VD-SBB": 2.5}
@@ -55,7 +57,7 @@ def gather(work: Path) -> tuple[list[PageSample], list[float], list[PageSample]]
         ([newspaper_page(stock, rng) for _ in range(_COMPOSED_PAGES // 2)], 0.35),
     ]
     if (labelled := work / "newspapers.pickle").exists():
-        groups.append((pickle.loads(labelled.read_bytes()), 0.3))
+        groups.append((pickle.loads(labelled.read_bytes()), 0.22))
     for group, share in groups:
         pages += group
         weights += [share * real / len(group)] * len(group)
@@ -77,11 +79,20 @@ def main() -> None:
         with torch.inference_mode():
             return sum(layout_loss(network, [view]).item() for view in validation) / len(validation)
 
-    steps = train_layout(network, pages, weights, run.progress, run.options.rate, seed=run.seen + len(pages))
-    run.follow(network, steps, lambda: f"validation loss {validation_loss():.4f}")
+    def steps() -> Iterator[tuple[int, float]]:
+        draw, optimiser = random.Random(run.seen + len(pages)), Optimiser(network, run.options.rate)
+        while (done := run.progress()) < 1:
+            network.train()
+            loss = layout_loss(
+                network, [random_view(page, draw) for page in draw.choices(pages, weights, k=BATCH)]
+            )
+            optimiser.step(loss, done)
+            yield BATCH, loss.item()
+
+    run.follow(network, steps(), lambda: f"validation loss {validation_loss():.4f}")
     examples = [random_view(page, rng).ink for page in rng.choices(pages, weights, k=150)]
     card = {"views_seen": run.seen, "validation_loss": round(validation_loss(), 4)}
-    save_model(run.output, "layout", network, card, examples)
+    write_model(run.output, "layout", card, [store(network, examples)])
     print(f"Wrote {run.output}: validation loss {card['validation_loss']}")
 
 

@@ -3,21 +3,24 @@
 import random
 import zlib
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from recipes import real_data, synthetic_lines
 from recipes.convention import ALPHABET
 from recipes.run import Run
 from recipes.sources import sources
-from reglet.model_file import read_model
-from reglet.training.export import load_weights, save_model
+from reglet.model_file import read_model, write_model
+from reglet.training.export import load_weights, store
 from reglet.training.line_augmentation import natural_width, plain
+from reglet.training.optimiser import Optimiser
 from reglet.training.recogniser_net import RecogniserNet
-from reglet.training.recogniser_training import error_rate, read_sample, train_recogniser
-from reglet.training.samples import LineSample
+from reglet.training.recogniser_training import Learner, batches, error_rate, read_sample
+from reglet.training.samples import LineSample, sample_from_strip
 
 _SYNTHETIC_SHARE = 0.27
 _WIDEST = 1500
+_MIRRORED_SHARE, _MIRRORED_LINES = 0.01, 3000
 
 
 def split_lines(work: Path) -> tuple[list[LineSample], dict[str, list[LineSample]]]:
@@ -37,7 +40,17 @@ def split_lines(work: Path) -> tuple[list[LineSample], dict[str, list[LineSample
         sum(line.weight for line in training) * _SYNTHETIC_SHARE / (1 - _SYNTHETIC_SHARE) / len(synthetic)
     )
     training += [replace(line, weight=weight) for line in synthetic]
-    return [line for line in training if natural_width(line) < _WIDEST], held_out
+    training = [line for line in training if natural_width(line) < _WIDEST]
+    return training + _shining_through(training), held_out
+
+
+def _shining_through(lines: list[LineSample]) -> list[LineSample]:
+    """Mirrored lines, as the other side of a leaf shows them. They are no text."""
+    weight = sum(line.weight for line in lines) * _MIRRORED_SHARE / _MIRRORED_LINES
+    chosen = random.Random(0).sample([line for line in lines if len(line.text) > 12], _MIRRORED_LINES)
+    return [
+        replace(sample_from_strip(line.strip[:, ::-1], "", line.isolated), weight=weight) for line in chosen
+    ]
 
 
 def main() -> None:
@@ -52,15 +65,20 @@ def main() -> None:
     def validation_error(lines: list[LineSample]) -> float:
         return error_rate([read_sample(network, ALPHABET, line) for line in lines], lines)
 
-    steps = train_recogniser(network, ALPHABET, training, run.progress, run.options.rate, seed=run.seen)
+    learner = Learner(network, ALPHABET, Optimiser(network, run.options.rate))
+    steps = (
+        (len(batch[1]), learner.learn(batch, run.progress()))
+        for batch in takewhile(lambda _: run.progress() < 1, batches(training, random.Random(run.seen)))
+    )
     run.follow(network, steps, lambda: f"CER {validation_error(validation[::3]):.2%}")
     card = {
         "alphabet": ALPHABET,
+        "size": network.size,
         "lines_seen": run.seen,
         "validation_cer": round(validation_error(validation), 4),
     }
     examples = [plain(line) for line in random.Random(0).sample(training, 300)]
-    save_model(run.output, "recognition", network, card, examples)
+    write_model(run.output, "recognition", card, [store(network, examples)])
     print(f"Wrote {run.output}: validation CER {card['validation_cer']:.2%}")
 
 

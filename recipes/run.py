@@ -8,6 +8,8 @@ from pathlib import Path
 import cv2
 import torch
 
+from reglet.training.optimiser import to_best_device
+
 
 class Run:
     """A training run of a set length. Started again, it goes on from its last checkpoint."""
@@ -23,7 +25,6 @@ class Run:
         self.work: Path = self.options.work
         self.output = self.work / f"{name}.reglet"
         self._checkpoint = self.work / f"{name}.checkpoint"
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.seen = 0
         self._seconds = 0.0
         self._last_tick: float | None = None
@@ -36,7 +37,7 @@ class Run:
             state = torch.load(self._checkpoint, map_location="cpu")
             network.load_state_dict(state["weights"])
             self.seen, self._seconds = state["seen"], state["seconds"]
-        network.to(self.device, memory_format=torch.channels_last)
+        to_best_device(network)
 
     def progress(self) -> float:
         now = time.monotonic()

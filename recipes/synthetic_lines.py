@@ -12,7 +12,7 @@ import numpy as np
 import regex
 
 from recipes.convention import conventional
-from recipes.texts import Babbler, transcribed_lines, with_old_forms
+from recipes.texts import Babbler, transcribed_lines, with_furniture, with_old_forms
 from recipes.typefaces import ROWS, X_HEIGHT, Family, Typeface, load_families
 from reglet.training.samples import LineSample, sample_from_line_image
 
@@ -42,7 +42,7 @@ def set_line(text: str, family: Family, spare: Typeface, rng: random.Random) -> 
     """The text in ink; None if the family lacks one of its letters."""
     italic_share = rng.choices([0, 0.2, 1], [76, 12, 12])[0]
     spaced_share = rng.choices([0, 0.3, 1], [90, 7, 3])[0]
-    space = X_HEIGHT * rng.choice([rng.uniform(0.35, 0.8), rng.uniform(0.5, 1.5)])
+    space = X_HEIGHT * rng.choice([rng.uniform(0.25, 0.7), rng.uniform(0.5, 1.5)])
     tracking, jitter = rng.uniform(-0.6, 1.8), rng.choice([0.0, 0.3, 0.7])
     old_figures, loose_stops = rng.random() < 0.4, rng.random() < 0.4
     pattern = _LIGATURES if rng.random() < 0.8 else _LETTERS
@@ -102,6 +102,7 @@ def make_shard(shard: int, work: Path, count: int, transcribed: dict[str, list[s
         )
         text = rng.choice(transcribed[language]) if quoted else babblers[language].line(rng)
         text = text if len(text) < 70 else text[:70].rpartition(" ")[0]
+        text = with_furniture(text, rng) if rng.random() < 0.2 else text
         blackletter = rng.random() < _LANGUAGES[language][1]
         style = "display" if rng.random() < 0.1 else "roman"
         if blackletter:

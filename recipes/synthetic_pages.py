@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -87,12 +88,31 @@ class Compositor:
         ys = np.full(2, top + STORED.centre * height / STORED.height)
         self.page.tracks.append(Track(np.array([left, right]), ys, body))
 
+    def page_number(self, left: float, centre: float, dashed: bool) -> None:
+        rng = self.rng
+        right = left + BODY * rng.uniform(0.6, 2)
+        self.line(left, right, centre, BODY * rng.uniform(0.75, 1.1))
+        if dashed:
+            gap, length = BODY * rng.uniform(0.6, 2.5), BODY * rng.uniform(1, 2)
+            for start in (left - gap - length, right + gap):
+                cv2.line(
+                    self.ink,
+                    (round(start), round(centre)),
+                    (round(start + length), round(centre)),
+                    220,
+                    rng.randint(1, 2),
+                )
+            track = self.page.tracks.pop()
+            self.page.tracks.append(
+                Track(np.array([left - gap - length, right + gap + length]), track.ys, track.body)
+            )
+
     def rule(self, left: float, top: float, right: float, bottom: float) -> None:
         rng = self.rng
         start, end = np.array([left, top]), np.array([right, bottom])
         pieces = np.linspace(start, end, 2 + int(np.abs(end - start).max() / 40))
         thickness, darkness = rng.choice((1, 1, 1, 2, 3)), rng.randint(110, 255)
-        for first, second in zip(pieces, pieces[1:], strict=False):
+        for first, second in pairwise(pieces):
             if rng.random() < 0.96:
                 ends = (tuple(round(value) for value in point) for point in (first, second))
                 cv2.line(self.ink, *ends, rng.randint(darkness - 50, darkness), thickness)
@@ -227,7 +247,8 @@ class Compositor:
                 -1,
             )
         ink = self.ink.astype(np.float32) / 255
-        ink = np.maximum(ink, rng.choice((0, 0.15, 0.3)) * cv2.blur(np.roll(ink[:, ::-1], 7, axis=0), (4, 4)))
+        verso = cv2.blur(np.roll(ink[:, ::-1], rng.randrange(height), axis=0), (rng.randint(1, 4),) * 2)
+        ink = np.maximum(ink, rng.choice((0, 0, 0.15, 0.3, 0.45)) * verso)
         stains = cv2.resize(noise.random((8, 6), np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
         grey = (
             (1 - ink * rng.uniform(0.6, 1)) * rng.uniform(170, 255) * (1 - rng.choice((0, 0.1, 0.3)) * stains)
@@ -245,8 +266,10 @@ def book_page(stock: Stock, rng: random.Random) -> PageSample:
     page = Compositor(stock, rng, width, height)
     left, right, top, bottom = 12 * BODY, width - 12 * BODY, 7 * BODY, height - 7 * BODY
     pitch, middle = page.leading * BODY, width / 2
-    number = rng.choice((left, right - 2 * BODY, middle - BODY))
-    page.line(number, number + BODY * rng.uniform(0.6, 2), top - pitch, BODY)
+    number = rng.choice((left, right - 2 * BODY, middle - BODY, middle - BODY))
+    page.page_number(
+        number, top - pitch * rng.uniform(1, 1.8), dashed=number == middle - BODY and rng.random() < 0.6
+    )
     if number != middle - BODY and rng.random() < 0.8:
         half = (right - left) * rng.uniform(0.1, 0.33)
         page.line(

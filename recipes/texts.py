@@ -113,6 +113,51 @@ def _figure(rng: random.Random) -> str:
     )
 
 
+def with_furniture(text: str, rng: random.Random) -> str:
+    """The text as a note, a heading or an entry of a list; or in its place a page's number or signature."""
+    number, capital = str(rng.randrange(1, 10 ** rng.randint(1, 3))), rng.choice("ABCDEFGHIKLMNOPQRSTUVWXZ")
+    mark = rng.choice(
+        ["*)", "**)", "***)", "†)", "††)", "*", "(*)", f"{number[0]})", f"({number[0]})", "a)", "(b)"]
+    )
+    few = " ".join(text.split()[: rng.randint(1, 3)])
+    figures = " ".join(_figure(rng) for _ in range(rng.randint(1, 5)))
+    forms = [
+        *(
+            number,
+            f"— {number} —",
+            f"— {number} —",
+            f"({number})",
+            f"[{number}]",
+            f"{number}.",
+            capital,
+            capital,
+        ),
+        *(f"{capital} {number[0]}", f"{capital} {rng.choice(['ij', 'iij', 'iiij', 'v'])}", f"{number} {few}"),
+        *(
+            f"{mark} {text}",
+            f"{mark} {few}",
+            text.replace(" ", f"{mark} ", 1),
+            text.replace(" ", f" {mark} ", 1),
+        ),
+        *(
+            few,
+            few,
+            few,
+            f"{few} {number}",
+            f"{few}{'.' * rng.randint(3, 9)} {number}",
+            f"Nr. {number}",
+            figures,
+        ),
+        *(
+            figures,
+            f"{few} {figures}",
+            f"{few} {number}—{int(number) + rng.randrange(99)}",
+            f"„{few}!“ — „{few}",
+        ),
+    ]
+    return rng.choice(forms)
+
+
 def with_old_forms(text: str, rng: random.Random, blackletter: bool) -> str:
     """The text as an early compositor would have spelt it."""
     if "ſ" not in text:

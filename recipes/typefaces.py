@@ -60,8 +60,8 @@ _DISPLAY = [
     "bevan-latin*-400-normal.woff",
 ]
 _BLACKLETTER = {
-    "unifrakturmaguntia-latin*-400-normal.woff": 8,
-    "unifrakturcook-latin*-700-normal.woff": 3,
+    "UnifrakturMaguntia_400Regular.ttf": 10,
+    "UnifrakturCook_700Bold.ttf": 4,
     "Blankenburg_UNZ1A.ttf": 2,
     "manufacturing-consent-latin*-400-normal.woff": 1.5,
     "grenze-gotisch-latin*-500-normal.woff": 0.5,

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from reglet.page import Page as Page
     from reglet.pipeline import Reader as Reader
     from reglet.settings import Settings as Settings
+    from reglet.training.api import train as train
+    from reglet.training.suggesting import suggest as suggest
 
 #: Where each public name lives. They load on first use, which keeps `reglet --help` instant.
 _EXPORTS = {
@@ -21,6 +23,8 @@ _EXPORTS = {
     "Page": "reglet.page",
     "Reader": "reglet.pipeline",
     "Settings": "reglet.settings",
+    "train": "reglet.training.api",
+    "suggest": "reglet.training.suggesting",
     "evaluate": "reglet.evaluation.collection",
 }
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from reglet.batch.run import DEFAULT_FORMATS, Inputs, Output, run
+from reglet.batch.destination import DEFAULT_FORMATS, Output
+from reglet.batch.run import run
 from reglet.errors import ExitCode, RegletError, UsageError
+from reglet.files import Inputs, as_paths
 from reglet.imaging.limits import MAX_MEGAPIXELS
 from reglet.page import Page
 from reglet.settings import Settings
@@ -26,7 +28,7 @@ def ocr(
     formats: Sequence[str] = DEFAULT_FORMATS,
     lines: bool = False,
     modern: bool = False,
-    model: str | PathLike[str] | None = None,
+    model: Inputs = (),
     layout_model: str | PathLike[str] | None = None,
     overlay: bool = False,
     overwrite: bool = False,
@@ -39,8 +41,8 @@ def ocr(
     """
     if overlay and output is None:
         raise UsageError("overlays are files", advice="Give an output folder.")
-    recogniser, segmenter = (None if path is None else Path(path) for path in (model, layout_model))
-    settings = Settings(lines, modern, recogniser, segmenter, max_megapixels)
+    segmenter = None if layout_model is None else Path(layout_model)
+    settings = Settings(lines, modern, tuple(as_paths(model)), segmenter, max_megapixels)
     formats = formats.split(",") if isinstance(formats, str) else formats
     target = None if output is None else Output(Path(output), formats, overlay, overwrite)
     outcomes = sorted(run(inputs, target, settings, jobs=jobs), key=lambda outcome: outcome.index)

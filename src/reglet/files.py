@@ -1,10 +1,18 @@
-"""Writing files so that a reader never sees half of one."""
+"""Paths, and writing files so that a reader never sees half of one."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from reglet.errors import OutputError
+
+#: One path or several.
+Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+def as_paths(inputs: Inputs) -> list[Path]:
+    return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -68,6 +68,8 @@ class Line:
     #: The source file's own name for the line's type, such as "HeadingLine".
     label: str | None = None
     illegible: bool = False
+    #: How far the readings of several voters differ, from 0 to 1. Files do not store it.
+    disagreement: float | None = None
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """A scan in, a page out."""
 
+from pathlib import Path
 
 from PIL import Image
 
@@ -10,12 +11,12 @@ from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.scan import Scan
 from reglet.imaging.track import StripFrame, Track
 from reglet.layout.outlines import outline_around
-from reglet.layout.segmenter import Segmenter
+from reglet.layout.segmenter import Segmenter, Zone
 from reglet.model_file import read_model, shipped_model
 from reglet.page import Box, Line, Notice, OrderGroup, Page, Provenance, Region, RegionKind
 from reglet.recognition.noise import set_noise_aside
 from reglet.recognition.recogniser import Recogniser
-from reglet.recognition.strips import STRIP
+from reglet.recognition.strips import STRIP, blank_surroundings
 from reglet.settings import Settings
 from reglet.text.modern import modernise
 from reglet.threads import Spread
@@ -27,12 +28,16 @@ class Reader:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings = settings or Settings()
-        models = {"recognition": read_model(settings.model or shipped_model("recognition"), "recognition")}
-        self.recogniser = Recogniser(models["recognition"])
+        voters = [
+            read_model(Path(path), "recognition")
+            for path in settings.models or [shipped_model("recognition")]
+        ]
+        self.recogniser = Recogniser(voters)
+        hashes = {"recognition": " ".join(model.sha256 for model in voters)}
         if not settings.lines:
-            models["layout"] = read_model(settings.layout_model or shipped_model("layout"), "layout")
-            self._segment = Segmenter(models["layout"])
-        hashes = {task: model.sha256 for task, model in models.items()}
+            layout = read_model(Path(settings.layout_model or shipped_model("layout")), "layout")
+            self._segment = Segmenter(layout, right_to_left=self.recogniser.right_to_left)
+            hashes["layout"] = layout.sha256
         self._provenance = Provenance("Reglet", __version__, hashes, settings.recorded())
 
     def read(self, picture: Image.Image | Scan, name: str = "page", threads: int = 1) -> Page:
@@ -45,6 +50,9 @@ class Reader:
         else:
             page.regions = self._read_regions(Pyramid(scan.grey), Spread(threads))
         _number(page)
+        if self.recogniser.right_to_left:
+            for region in page.regions:
+                region.reading_direction = "right-to-left"
         if not self.settings.lines:
             set_noise_aside(page)
         if not any(line.text for region in page.regions for line in region.lines):
@@ -56,12 +64,16 @@ class Reader:
     def _read_regions(self, pyramid: Pyramid, spread: Spread) -> list[Region]:
         size = pyramid.width, pyramid.height
 
-        def read_line(track: Track) -> Line:
+        def read_line(placed: tuple[Zone, Track]) -> Line:
+            zone, track = placed
             frame = StripFrame(track, STRIP)
-            return self.recogniser.read(to_ink(frame.cut(pyramid)), frame, size)
+            strip = to_ink(frame.cut(pyramid))
+            if zone.role == "drop-capital":
+                blank_surroundings(strip)
+            return self.recogniser.read(strip, frame, size)
 
         zones = self._segment(pyramid, spread)
-        lines = iter(spread(read_line, [track for zone in zones for track in zone.tracks]))
+        lines = iter(spread(read_line, [(zone, track) for zone in zones for track in zone.tracks]))
         regions = []
         for zone in zones:
             own = [next(lines) for _ in zone.tracks]

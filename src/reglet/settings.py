@@ -12,8 +12,8 @@ class Settings:
     lines: bool = False
     #: Write modern letter forms, and rejoin words that are broken over two lines.
     modern: bool = False
-    #: Model files to use in place of the shipped ones.
-    model: Path | None = None
+    #: Model files to use in place of the shipped ones. Several recognition models vote.
+    models: tuple[Path, ...] = ()
     layout_model: Path | None = None
     max_megapixels: float = MAX_MEGAPIXELS
 

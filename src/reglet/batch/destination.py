@@ -3,22 +3,49 @@
 import json
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from reglet.batch.inputs import name_key
-from reglet.errors import OutputError
+from reglet.batch.inputs import OVERLAY_SUFFIX, name_key
+from reglet.errors import OutputError, UsageError
 from reglet.files import write_atomically
+from reglet.formats import OUTPUT_FORMATS
 
+DEFAULT_FORMATS = ("txt", "page")
 #: One JSON line for each page written: its name, its scan, and the checksum of each file.
 LEDGER = ".reglet-ledger"
 _ADVICE = "Choose another folder, or replace it with --overwrite."
 
 
+@dataclass(frozen=True)
+class Output:
+    """Where results go, and in which forms."""
+
+    folder: Path
+    formats: Sequence[str] = DEFAULT_FORMATS
+    #: Also draw each page's regions, lines and order.
+    overlay: bool = False
+    #: Also replace files that were edited, or that came from another scan or program.
+    overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        unknown = [name for name in self.formats if name not in OUTPUT_FORMATS]
+        if unknown or not self.formats:
+            cause = f"there is no format {unknown[0]!r}" if unknown else "no format was given"
+            raise UsageError(cause, advice=f"Choose from {', '.join(OUTPUT_FORMATS)}.")
+
+    @property
+    def suffixes(self) -> list[str]:
+        return [OUTPUT_FORMATS[name].suffix for name in self.formats] + [OVERLAY_SUFFIX] * self.overlay
+
+
 class Destination:
-    def __init__(self, folder: Path, *, overwrite: bool = False) -> None:
-        self._folder, self._overwrite = folder, overwrite
+    def __init__(self, output: Output) -> None:
+        self._folder = folder = output.folder
+        self._guarded = [] if output.overwrite else output.suffixes
         self._origins: dict[tuple[str, int], set[str]] = {}
         self._scan_folders: dict[Path, str] = {}
         try:
@@ -36,28 +63,33 @@ class Destination:
                 for suffix, checksum in checksums.items():
                     self._origins.setdefault((name_key(name + suffix), checksum), set()).add(scan)
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self._ledger.close()
 
-    def check(self, name: str, suffixes: Iterable[str], scan: Path) -> None:
-        """Refuse a page whose files would replace somebody's work."""
-        for suffix in () if self._overwrite else suffixes:
+    def obstacle(self, name: str, scan: Path) -> OutputError | None:
+        """Why a page's files must not be written, if they would replace somebody's work."""
+        for suffix in self._guarded:
             path = self._folder / (name + suffix)
             try:
                 content = path.read_bytes()
             except FileNotFoundError:
                 continue
             except OSError as error:
-                raise OutputError(f"cannot be written ({error.strerror})", path, "Check the path.") from error
+                return OutputError(f"cannot be written ({error.strerror})", path, "Check the path.")
             scans = self._origins.get((name_key(name + suffix), zlib.crc32(content)))
             if not scans:
-                raise OutputError("was edited, or was not written by reglet ocr", path, _ADVICE)
+                return OutputError("was edited, or was not written by reglet ocr", path, _ADVICE)
             if self._relative(scan) not in scans:
-                raise OutputError(f"holds the text of another scan, {min(scans)}", path, _ADVICE)
+                return OutputError(f"holds the text of another scan, {min(scans)}", path, _ADVICE)
+        return None
 
     def write(self, name: str, contents: Mapping[str, bytes], scan: Path) -> list[Path]:
         """Write a page's files, given by suffix."""
-        self.check(name, contents, scan)
+        if refusal := self.obstacle(name, scan):
+            raise refusal
         checksums = {suffix: zlib.crc32(content) for suffix, content in contents.items()}
         paths = [self._folder / (name + suffix) for suffix in contents]
         try:

@@ -48,7 +48,7 @@ def find_scans(inputs: Iterable[str | os.PathLike[str]]) -> list[ScanFile]:
 
 def _walk(folder: Path, root: Path, subfolder: str, enclosing: set[Path]) -> Iterator[ScanFile]:
     try:
-        entries = sorted(os.scandir(folder), key=lambda entry: _natural(entry.name))
+        entries = sorted(os.scandir(folder), key=lambda entry: natural_key(entry.name))
     except OSError as error:
         raise InputError(f"cannot be listed ({error.strerror})", folder, "Check its permissions.") from error
     for entry in entries:
@@ -62,7 +62,7 @@ def _walk(folder: Path, root: Path, subfolder: str, enclosing: set[Path]) -> Ite
             yield ScanFile(path, root, subfolder)
 
 
-def _natural(name: str) -> list[str]:
+def natural_key(name: str) -> list[str]:
     """A key that puts "p2" before "p10"."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)]
 

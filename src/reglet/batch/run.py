@@ -1,48 +1,23 @@
 """A run over many pages."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
 
 from reglet.batch import tasks
-from reglet.batch.destination import Destination
-from reglet.batch.inputs import OVERLAY_SUFFIX, PageSource, ScanFile, find_scans, name_pages
+from reglet.batch.destination import Destination, Output
+from reglet.batch.inputs import PageSource, ScanFile, find_scans, name_pages
 from reglet.batch.workers import Result, Task, Workers, attempt, usable_cores
 from reglet.errors import InputError, ModelError, OutputError, RegletError, UsageError
-from reglet.formats import OUTPUT_FORMATS
+from reglet.files import Inputs, as_paths
 from reglet.page import Notice, Page
 from reglet.settings import Settings
 
-Inputs = str | PathLike[str] | Iterable[str | PathLike[str]]
-DEFAULT_FORMATS = ("txt", "page")
 _ONE_PAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".jp2")
 
 
-@dataclass(frozen=True)
-class Output:
-    """Where results go, and in which forms."""
-
-    folder: Path
-    formats: Sequence[str] = DEFAULT_FORMATS
-    #: Also draw each page's regions, lines and order.
-    overlay: bool = False
-    #: Also replace files that were edited, or that came from another scan or program.
-    overwrite: bool = False
-
-    def __post_init__(self) -> None:
-        unknown = [name for name in self.formats if name not in OUTPUT_FORMATS]
-        if unknown or not self.formats:
-            cause = f"there is no format {unknown[0]!r}" if unknown else "no format was given"
-            raise UsageError(cause, advice=f"Choose from {', '.join(OUTPUT_FORMATS)}.")
-
-    @property
-    def suffixes(self) -> list[str]:
-        return [OUTPUT_FORMATS[name].suffix for name in self.formats] + [OVERLAY_SUFFIX] * self.overlay
-
-
-@dataclass(frozen=True)
+@dataclass
 class Outcome:
     """What became of one page, or of a file that could not be opened."""
 
@@ -50,6 +25,9 @@ class Outcome:
     index: int
     total: int
     scan: Path
+    frame: int
+    #: The path of its files in the output folder, without a suffix.
+    name: str
     error: RegletError | None = None
     page: Page | None = None
     written: list[Path] = field(default_factory=list)
@@ -68,46 +46,49 @@ def run(
     settings, jobs = settings or Settings(), usable_cores() if jobs is None else jobs
     if jobs < 1:
         raise UsageError(f"{jobs} jobs can do no work", advice="Give 1 or more.")
-    files = find_scans([inputs] if isinstance(inputs, str | PathLike) else inputs)
-    with ExitStack() as stack:
-        workers = stack.enter_context(Workers(jobs))
-        target = output and stack.enter_context(
-            closing(Destination(output.folder, overwrite=output.overwrite))
-        )
+    files = find_scans(as_paths(inputs))
+    with Workers(jobs) as workers, Destination(output) if output else nullcontext() as target:
         pages, errors = _list_pages(files, workers.run if len(files) > 1 else _here)
         names = name_pages(pages)
-        for index, (page, name) in enumerate(zip(pages, names, strict=True)):
-            if output and target and index not in errors:
-                try:
-                    target.check(name, output.suffixes, page.file.path)
-                except OutputError as error:
-                    errors[index] = error
-        for index, failure in errors.items():
-            yield Outcome(index, len(pages), pages[index].file.path, _placed(failure, pages[index]))
-        chosen = [index for index in range(len(pages)) if index not in errors]
-        formats, overlay = (tuple(output.formats), output.overlay) if output else ((), False)
+
+        def outcome_of(index: int, error: RegletError | None = None) -> Outcome:
+            page = pages[index]
+            return Outcome(
+                index, len(pages), page.file.path, page.frame, names[index], error and _placed(error, page)
+            )
+
+        chosen = []
+        for index, page in enumerate(pages):
+            if error := errors.get(index) or (target and target.obstacle(names[index], page.file.path)):
+                yield outcome_of(index, error)
+            else:
+                chosen.append(index)
+        job = tasks.Job(
+            settings, tuple(output.formats) if output else (), bool(output and output.overlay), return_pages
+        )
+        # The last pages take the cores that fall idle.
         work = [
             tasks.PageTask(
-                *(pages[index].file.path, pages[index].frame, names[index].rpartition("/")[2]),
-                *(settings, formats, overlay, return_pages),
-                # The last pages take the cores that fall idle.
-                threads=max(1, jobs // (len(chosen) - place)),
+                job, pages[index].file.path, pages[index].frame, names[index], max(1, jobs // left)
             )
-            for place, index in enumerate(chosen)
+            for index, left in zip(chosen, range(len(chosen), 0, -1), strict=True)
         ]
         for place, result in (workers.run if len(work) > 1 else _here)(tasks.read_page, work):
-            index = chosen[place]
-            scan = pages[index].file.path
             if isinstance(result, ModelError):
                 raise result
-            try:
-                if isinstance(result, RegletError):
-                    raise result
-                written = target.write(names[index], result.contents, scan) if target else []
-                outcome = Outcome(index, len(pages), scan, None, result.page, written, result.notices)
-            except RegletError as error:
-                outcome = Outcome(index, len(pages), scan, _placed(error, pages[index]))
-            yield outcome
+            if isinstance(result, RegletError):
+                yield outcome_of(chosen[place], result)
+            else:
+                yield _delivered(outcome_of(chosen[place]), result, target)
+
+
+def _delivered(outcome: Outcome, result: tasks.PageResult, target: Destination | None) -> Outcome:
+    outcome.page, outcome.notices = result.page, result.notices
+    try:
+        outcome.written = target.write(outcome.name, result.contents, outcome.scan) if target else []
+    except OutputError as error:
+        outcome.error = error
+    return outcome
 
 
 def _here(

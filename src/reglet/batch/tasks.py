@@ -13,14 +13,20 @@ if TYPE_CHECKING:
     from reglet.pipeline import Reader
 
 
-class PageTask(NamedTuple):
-    path: Path
-    frame: int
-    name: str
+class Job(NamedTuple):
+    """What is the same for all pages of a run."""
+
     settings: Settings
     formats: tuple[str, ...]
     overlay: bool
     returns_page: bool
+
+
+class PageTask(NamedTuple):
+    job: Job
+    path: Path
+    frame: int
+    name: str
     threads: int
 
 
@@ -41,17 +47,17 @@ def read_page(task: PageTask) -> PageResult:
     from reglet.formats import OUTPUT_FORMATS
     from reglet.imaging.decode import read_scan
 
-    settings = task.settings
-    reader = _reader(settings, _stamp(settings.model), _stamp(settings.layout_model))
+    settings, formats, overlay, returns_page = task.job
+    reader = _reader(settings, *map(_stamp, (*settings.models, settings.layout_model)))
     scan = read_scan(task.path, task.frame, settings.max_megapixels)
-    page = reader.read(scan, task.name, task.threads)
+    page = reader.read(scan, task.name.rpartition("/")[2], task.threads)
     page.image_name = task.path.name
-    contents = {OUTPUT_FORMATS[name].suffix: OUTPUT_FORMATS[name].write(page) for name in task.formats}
-    if task.overlay:
+    contents = {OUTPUT_FORMATS[name].suffix: OUTPUT_FORMATS[name].write(page) for name in formats}
+    if overlay:
         from reglet.overlay import draw_overlay
 
         contents[OVERLAY_SUFFIX] = draw_overlay(page, scan.grey)
-    return PageResult(contents, page.notices, page if task.returns_page else None)
+    return PageResult(contents, page.notices, page if returns_page else None)
 
 
 @lru_cache(maxsize=2)

@@ -6,15 +6,21 @@ import typer
 
 from reglet.cli.convert import convert
 from reglet.cli.evaluate import evaluate
+from reglet.cli.models import models
 from reglet.cli.ocr import ocr
+from reglet.cli.suggest import suggest
+from reglet.cli.train import train
 from reglet.cli.validate import validate
 from reglet.errors import RegletError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(ocr)
+app.command()(train)
+app.command()(suggest)
 app.command("eval")(evaluate)
 app.command()(convert)
 app.command()(validate)
+app.command()(models)
 
 
 @app.callback()

@@ -27,7 +27,9 @@ def ocr(
         bool, typer.Option("--modern", help="Write modern letter forms and rejoin hyphenated words.")
     ] = False,
     overlay: Annotated[bool, typer.Option("--overlay", help="Also draw regions, lines and order.")] = False,
-    model: Annotated[Path | None, typer.Option(help="A recognition model of your own.")] = None,
+    model: Annotated[
+        list[Path] | None, typer.Option(help="A recognition model of your own. Several vote.")
+    ] = None,
     layout_model: Annotated[Path | None, typer.Option(help="A layout model of your own.")] = None,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, help="Cores to use. Default: all.")
@@ -38,12 +40,13 @@ def ocr(
     ] = False,
 ) -> None:
     """Read scans of print."""
-    from reglet.batch.run import Output, run
+    from reglet.batch.destination import Output
+    from reglet.batch.run import run
     from reglet.settings import Settings
 
     started = time.monotonic()
     target = Output(output, formats.lower().replace(",", " ").split(), overlay, overwrite)
-    settings = Settings(lines, modern, model, layout_model, max_megapixels)
+    settings = Settings(lines, modern, tuple(model or ()), layout_model, max_megapixels)
     total, failed, notices = 0, 0, Counter[str]()
     with progress_bar("Reading") as progress:
         for total, outcome in enumerate(run(inputs, target, settings, jobs=jobs, return_pages=False), 1):

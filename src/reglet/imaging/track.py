@@ -51,6 +51,10 @@ class Track:
     def y_at(self, xs: Floats) -> Floats:
         return np.interp(xs, self.xs, self.ys)
 
+    def part(self, left: float, right: float) -> Track:
+        xs = np.array([left, *self.xs[(self.xs > left) & (self.xs < right)], right])
+        return Track(xs, self.y_at(xs), self.body)
+
     def scaled(self, factor: float) -> Track:
         return Track(self.xs * factor, self.ys * factor, self.body * factor)
 
@@ -60,7 +64,7 @@ class StripFrame:
 
     def __init__(self, track: Track, shape: StripShape) -> None:
         self.track, self.shape = track, shape
-        self.step = track.body / shape.body
+        self.step = float(track.body) / shape.body
         slope = track.slope
         self._down = self.step / (1 + slope**2) ** 0.5
         self._across = -slope * self._down

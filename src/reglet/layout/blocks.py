@@ -1,6 +1,7 @@
 """Gathering lines into blocks: paragraphs, headings and notes."""
 
 from collections import defaultdict
+from collections.abc import Container
 
 import numpy as np
 
@@ -59,15 +60,15 @@ def _is_ruled(rows: Rows, upper: int, lower: int, level_rules: Floats) -> bool:
     return bool((between & (left < rows.right[upper]) & (right > rows.left[upper])).any())
 
 
-def split_paragraphs(rows: Rows, block: list[int]) -> list[list[int]]:
-    """A paragraph begins with an indented line, after one that stops short or starts at the margin."""
+def split_paragraphs(rows: Rows, block: list[int], with_capital: Container[int]) -> list[list[int]]:
+    """A paragraph begins with a drop capital, or with one indented line that runs to the margin."""
     paragraphs = [block[:1]]
     margin = float(np.median(rows.right[block]))
     for before, line, after in zip(block, block[1:], [*block[2:], None], strict=False):
         body = rows.body[line]
         is_indented = _INDENT * body < rows.left[line] - rows.left[before] < 6 * body
         returns = after is None or rows.left[line] - rows.left[after] > _INDENT * body
-        if is_indented and returns and abs(rows.right[line] - margin) < body:
+        if line in with_capital or (is_indented and returns and abs(rows.right[line] - margin) < body):
             paragraphs.append([])
         paragraphs[-1].append(line)
     return paragraphs

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reglet.imaging.arrays import Floats
 from reglet.imaging.track import Track
@@ -20,10 +21,10 @@ class LevelFrame:
         self._turn = np.array([[cos, -sin], [sin, cos]])
 
     def level(self, points: Floats) -> Floats:
-        return points @ self._turn
+        return np.asarray(points @ self._turn)
 
     def back(self, points: Floats) -> Floats:
-        return points @ self._turn.T
+        return np.asarray(points @ self._turn.T)
 
     def boxes(self, outlines: Sequence[Floats]) -> Floats:
         """A row of left, top, right and bottom for each outline."""
@@ -47,7 +48,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.y)
 
-    def between(self, top: float, bottom: float) -> "np.ndarray[tuple[int], np.dtype[np.intp]]":
+    def between(self, top: float, bottom: float) -> NDArray[np.intp]:
         """The lines whose middles lie between these heights, from the top."""
         first, last = self._heights.searchsorted((top, bottom))
         return self._downwards[first:last]

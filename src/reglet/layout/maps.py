@@ -39,7 +39,8 @@ def encode_body(body: float) -> float:
 
 
 def decode_body(values: Floats) -> Floats:
-    return BODY * np.exp(values / _BODY_GAIN)
+    bodies: Floats = BODY * np.exp(values / _BODY_GAIN)
+    return bodies
 
 
 def ridge_map(output: Floats) -> Floats:

@@ -24,8 +24,8 @@ def split_at_gutters(traces: list[Trace], frame: LevelFrame, ink: Pixels) -> lis
         for gutter in _gutters(rows, index):
             middle = frame.back(np.array([gutter, rows.y[index]]))[0]
             if gap := _blank_around(ink, track, middle):
-                mended.append(replace(trace, track=_part(track, track.left, gap[0])))
-                track = _part(track, gap[1], track.right)
+                mended.append(replace(trace, track=track.part(track.left, gap[0])))
+                track = track.part(gap[1], track.right)
         mended.append(replace(trace, track=track))
     return mended
 
@@ -63,11 +63,6 @@ def _blank_around(ink: Pixels, track: Track, x: float) -> tuple[float, float] | 
     start = left + blank.find(b"\1" * width)
     is_inside = track.left + body / 2 < start and start + width < track.right - body / 2
     return (start, start + width) if width >= _LEAST_GUTTER * body and is_inside else None
-
-
-def _part(track: Track, left: float, right: float) -> Track:
-    xs = np.array([left, *track.xs[(track.xs > left) & (track.xs < right)], right])
-    return Track(xs, track.y_at(xs), track.body)
 
 
 def join_pieces(traces: list[Trace], frame: LevelFrame, upright_rules: Floats) -> list[Trace]:

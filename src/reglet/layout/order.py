@@ -17,7 +17,7 @@ def reading_order(boxes: Floats, text_count: int, slack: float) -> list[int]:
     """
     inset = np.minimum(slack, 0.3 * (boxes[:, 2:] - boxes[:, :2]))
     cutter = _Cutter(boxes + np.hstack((inset, -inset)), text_count, slack)
-    order, waiting = [], [list(range(len(boxes)))]
+    order, waiting = [], cutter.head_body_and_foot()[::-1]
     while waiting:
         group = waiting.pop()
         if len(group) < 2:
@@ -31,6 +31,21 @@ class _Cutter:
     def __init__(self, boxes: Floats, text_count: int, slack: float) -> None:
         self._boxes: list[list[float]] = boxes.tolist()
         self._text_count, self._slack = text_count, slack
+
+    def head_body_and_foot(self) -> list[list[int]]:
+        """A page number or a catchword belongs to no column, whichever it stands over."""
+        everything = list(range(len(self._boxes)))
+        tiers = self._cut(everything, _Y)
+        if len(tiers) < 2:
+            return tiers
+        widest = self._extent(everything, _X) / 6
+
+        def is_furniture(tier: list[int]) -> bool:
+            return self._is_one_row(tier) and any(self._extent([index], _X) < widest for index in tier)
+
+        head = tiers.pop(0) if is_furniture(tiers[0]) else []
+        foot = tiers.pop() if is_furniture(tiers[-1]) else []
+        return [head, [index for tier in tiers for index in tier], foot]
 
     def divide(self, group: list[int]) -> list[list[int]]:
         if len(columns := self._cut(group, _X)) > 1:
@@ -61,22 +76,19 @@ class _Cutter:
         yield joined
 
     def _continues(self, upper: list[int], lower: list[int]) -> bool:
-        columns = [column for column in self._cut(upper + lower, _X) if min(column) < self._text_count]
-        if len(columns) < 2:
+        if self._is_one_row(upper) and self._is_one_row(lower):
             return False
-        # One row alone, such as a page number and a running title, starts no columns.
-        return self._extent(upper, _Y) > 4 * self._slack or self._extent(
-            lower, _Y
-        ) > 4 * self._slack > 0 < self._shared(upper, columns)
+        return self._has_columns(upper + lower) and (self._has_columns(upper) or self._has_columns(lower))
 
-    def _shared(self, upper: list[int], columns: list[list[int]]) -> int:
-        members = set(upper)
-        return all(not members.issuperset(column) for column in columns)
+    def _has_columns(self, group: list[int]) -> bool:
+        return sum(min(column) < self._text_count for column in self._cut(group, _X)) > 1
+
+    def _is_one_row(self, group: list[int]) -> bool:
+        return self._extent(group, _Y) < 3 * self._slack
 
     def _extent(self, group: list[int], axis: int) -> float:
-        return max(self._boxes[index][axis + 2] for index in group) - min(
-            self._boxes[index][axis] for index in group
-        )
+        boxes = [self._boxes[index] for index in group]
+        return max(box[axis + 2] for box in boxes) - min(box[axis] for box in boxes)
 
     def _forced_cut(self, group: list[int]) -> list[list[int]]:
         """Where no gap runs through, the cut that severs least."""

@@ -13,4 +13,4 @@ def outline_around(lines: list[Line], area: Floats | None, size: tuple[int, int]
     if area is not None:
         points += np.rint(area).clip(0, np.subtract(size, 1)).tolist()
     hull = cv2.convexHull(np.array(points, np.int32)).reshape(-1, 2)
-    return tuple((x, y) for x, y in hull.tolist())
+    return tuple((int(x), int(y)) for x, y in hull.tolist())

@@ -10,7 +10,9 @@ from reglet.imaging.track import Track
 from reglet.inference import Network
 from reglet.layout.areas import find_drop_capitals, find_pictures, find_rules
 from reglet.layout.blocks import gather_blocks, split_paragraphs
+from reglet.layout.capitals import settle_capitals
 from reglet.layout.frame import LevelFrame, Rows
+from reglet.layout.maps import BODY
 from reglet.layout.mending import join_pieces, split_at_gutters
 from reglet.layout.order import reading_order
 from reglet.layout.survey import Survey, survey_page
@@ -31,7 +33,8 @@ class Zone:
 
 
 class Segmenter:
-    def __init__(self, model: ModelFile) -> None:
+    def __init__(self, model: ModelFile, *, right_to_left: bool = False) -> None:
+        self._right_to_left = right_to_left
         self._network = Network(model)
 
     def __call__(self, pyramid: Pyramid, spread: Spread) -> list[Zone]:
@@ -42,36 +45,44 @@ class Segmenter:
                 tracks=[track.scaled(1 / survey.scale) for track in zone.tracks],
                 outline=None if zone.outline is None else zone.outline / survey.scale,
             )
-            for zone in find_zones(survey)
+            for zone in find_zones(survey, self._right_to_left)
         ]
 
 
-def find_zones(survey: Survey) -> list[Zone]:
-    rules, pictures = find_rules(survey), find_pictures(survey)
+def find_zones(survey: Survey, right_to_left: bool = False) -> list[Zone]:
+    rules = find_rules(survey)
     traces = trace_lines(survey, rules.upright_cells)
     frame = LevelFrame([trace.track for trace in traces])
-    level_rules = frame.boxes(rules.level)
     traces = split_at_gutters(traces, frame, survey.ink)
     traces = join_pieces(traces, frame, frame.boxes(rules.upright))
+    traces, capitals, pictures = settle_capitals(traces, find_drop_capitals(survey), find_pictures(survey))
     tracks, marginal = [trace.track for trace in traces], [trace.is_marginal for trace in traces]
-    rows = Rows(tracks, frame)
+    rows, level_rules = Rows(tracks, frame), frame.boxes(rules.level)
     blocks = gather_blocks(rows, marginal, level_rules)
-    notes = [block for block in blocks if marginal[block[0]]]
+    # On a page of notes alone, they are the text.
+    notes = [] if all(marginal) else [block for block in blocks if marginal[block[0]]]
     running = [
-        paragraph for block in blocks if not marginal[block[0]] for paragraph in split_paragraphs(rows, block)
+        part for block in blocks if block not in notes for part in split_paragraphs(rows, block, capitals)
     ]
-    slack = float(np.median(rows.body)) * 0.6 if tracks else 0.0
 
-    zones = [Zone(RegionKind.TEXT, "paragraph", [tracks[line] for line in block]) for block in running]
-    zones += [Zone(RegionKind.PICTURE, outline=outline) for outline in pictures]
-    zones += [Zone(RegionKind.SEPARATOR, outline=outline) for outline in rules.level]
-    boxes = np.vstack((_boxes(rows, running), frame.boxes(pictures), level_rules))
-    zones = [zones[index] for index in reading_order(boxes, len(running), slack)]
-    for outline in find_drop_capitals(survey):
-        _place_capital(zones, outline)
-    for index in reading_order(_boxes(rows, notes), len(notes), slack):
-        zones.append(Zone(RegionKind.TEXT, "marginalia", [tracks[line] for line in notes[index]]))
-    return zones + [Zone(RegionKind.SEPARATOR, outline=outline) for outline in rules.upright]
+    def text_zone(role: str, block: list[int]) -> Zone:
+        return Zone(RegionKind.TEXT, role, [tracks[line] for line in block])
+
+    groups = [[text_zone("paragraph", block)] for block in running]
+    for group, block in zip(groups, running, strict=True):
+        if capital := capitals.get(block[0]):
+            group.insert(0, Zone(RegionKind.TEXT, "drop-capital", [capital.track], capital.outline))
+    paragraphs = _boxes(rows, running)
+    for note, box in sorted(zip(notes, _boxes(rows, notes), strict=True), key=lambda entry: entry[1][1]):
+        groups[_beside(box, paragraphs)].append(text_zone("marginalia", note))
+    groups += [[Zone(RegionKind.PICTURE, outline=outline)] for outline in pictures]
+    groups += [[Zone(RegionKind.SEPARATOR, outline=outline)] for outline in rules.level]
+    boxes = np.vstack((paragraphs, frame.boxes(pictures), level_rules))
+    if right_to_left:
+        boxes = boxes[:, [2, 1, 0, 3]] * (-1, 1, -1, 1)
+    order = reading_order(boxes, len(running), 0.6 * float(np.median(rows.body)) if tracks else 0.0)
+    upright = [Zone(RegionKind.SEPARATOR, outline=outline) for outline in rules.upright]
+    return [zone for index in order for zone in groups[index]] + upright
 
 
 def _boxes(rows: Rows, blocks: list[list[int]]) -> Floats:
@@ -83,15 +94,9 @@ def _boxes(rows: Rows, blocks: list[list[int]]) -> Floats:
     return np.array(boxes).reshape(-1, 4)
 
 
-def _place_capital(zones: list[Zone], outline: Floats) -> None:
-    """Put a drop capital before the first line beside it. Without such a line it is a picture."""
-    (left, top), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
-    for place, zone in enumerate(zones):
-        for row, track in enumerate(zone.tracks if zone.role == "paragraph" else ()):
-            if top < track.ys[0] < bottom and (left + right) / 2 < track.left < right + 2.5 * track.body:
-                letter = Track(np.array([left, right]), np.full(2, (top + bottom) / 2), 0.8 * (bottom - top))
-                capital = Zone(RegionKind.TEXT, "drop-capital", [letter], outline)
-                before = [replace(zone, tracks=zone.tracks[:row])] if row else []
-                zones[place : place + 1] = [*before, capital, replace(zone, tracks=zone.tracks[row:])]
-                return
-    zones.append(Zone(RegionKind.PICTURE, outline=outline))
+def _beside(note: Floats, paragraphs: Floats) -> int:
+    """The paragraph nearest to a note's first line."""
+    left, top, right, bottom = paragraphs.T
+    across = np.maximum(left - note[2], note[0] - right).clip(0)
+    down = np.maximum(top - note[1] - BODY, note[1] + BODY - bottom).clip(0)
+    return int((across + 3 * down).argmin())

@@ -11,9 +11,9 @@ from reglet.imaging.track import Track
 from reglet.layout.maps import RIDGE_STRIDE, STRIDE, Channel, decode_body, ridge_map
 from reglet.layout.survey import Survey
 
-_LEAST_LOGIT = -0.7
+_LEAST_LOGIT = -0.9
 # A ridge that nowhere reaches this is a stain or shows through from the other side.
-_SURE_LOGIT = 0.2
+_SURE_LOGIT = -0.3
 _BODIES_A_POINT = 4.0
 _INSET = 0.2
 

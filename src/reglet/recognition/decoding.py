@@ -16,6 +16,7 @@ _SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")
 # In nats: what a word's script must gain to differ from its line's, and what a pure word may cost.
 _FOREIGN_WORD = 4.0
 _MIXED_WORD = 12.0
+_LEAST_ALTERNATIVE = 0.001
 
 
 class Characters(NamedTuple):
@@ -24,6 +25,14 @@ class Characters(NamedTuple):
     text: str
     probabilities: list[float]
     frames: list[int]
+    disagreement: float | None = None
+
+
+class Ballot(NamedTuple):
+    """A reading, and for each of its characters the probabilities of all that it might be."""
+
+    characters: Characters
+    alternatives: list[dict[str, float]]
 
 
 def best_path(scores: Floats) -> tuple[Indices, Indices]:
@@ -47,6 +56,18 @@ class Decoder:
         if len({self._script[letter] for letter in set(characters.text)} - {""}) > 1:
             return self._decode(self._one_script_a_word(scores, characters))
         return characters
+
+    def ballot(self, scores: Floats) -> Ballot:
+        characters = self(scores)
+        odds = np.exp(scores[characters.frames] - scores[characters.frames].max(axis=1, keepdims=True))
+        shares = (odds / odds.sum(axis=1, keepdims=True))[:, 1:]
+        alternatives = [
+            {letter: probability}
+            for letter, probability in zip(characters.text, characters.probabilities, strict=True)
+        ]
+        for place, label in np.argwhere(shares > _LEAST_ALTERNATIVE).tolist():
+            alternatives[place].setdefault(self._letters[label + 1], float(shares[place, label]))
+        return Ballot(characters, alternatives)
 
     def _decode(self, scores: Floats) -> Characters:
         labels, starts = best_path(scores)

@@ -1,19 +1,48 @@
 """Telling stains, ornaments and the facing page's edge from text."""
 
-from reglet.page import Line, Notice, Page
+from collections.abc import Iterator
+from statistics import median
+
+from reglet.page import Box, Line, Notice, Page, Region
+
+# A line is noise only if it is also this much less sure than is usual on its page: in a script or
+# a typeface that the model reads badly, doubtful text is still the best there is.
+_LEAST_CONFIDENCE = 0.62
+_LEAST_DROP = 0.25
+_FEWEST_LINES_OF_A_PARAGRAPH = 3
 
 
 def set_noise_aside(page: Page) -> None:
     """Empty the lines that hold no text. Each keeps its place, and a notice keeps what was read."""
+    lines = [line for line in page.lines if line.text]
+    longest = sorted(lines, key=lambda line: len(line.text))[len(lines) // 2 :]
+    least = min(_LEAST_CONFIDENCE, median([line.confidence or 0 for line in longest] or [0]) - _LEAST_DROP)
+    cut_off = {id(line) for line in _of_facing_page(lines, longest, page.width)}
     for region in page.regions:
         for line in region.lines:
             if not line.text:
                 page.notices.append(Notice("unread-line", "A line was found, but no text in it.", line.id))
-            elif _is_noise(line, is_alone=len(region.lines) < 3):
-                message = f"A line is probably no text and was left empty. It read: {line.text}"
+            elif id(line) in cut_off or _is_noise(line, region, least):
+                doubt = "belongs to the facing page" if id(line) in cut_off else "is no text"
+                message = f"A line probably {doubt} and was left empty. It read: {line.text}"
                 page.notices.append(Notice("noise-line", message, line.id))
                 line.text, line.words = "", []
 
 
-def _is_noise(line: Line, *, is_alone: bool) -> bool:
-    return is_alone and (line.confidence or 0) < 0.55
+def _is_noise(line: Line, region: Region, least: float) -> bool:
+    return len(region.lines) < _FEWEST_LINES_OF_A_PARAGRAPH and (line.confidence or 0) < least
+
+
+def _of_facing_page(lines: list[Line], longest: list[Line], width: int) -> Iterator[Line]:
+    """Stubs at the scan's left or right edge, well apart from the page's own text."""
+    if len(lines) < 8:
+        return
+    boxes = [Box.around(line.outline) for line in longest]
+    left, right = min(box.left for box in boxes), max(box.right for box in boxes)
+    height, length = median(box.height for box in boxes), median(box.width for box in boxes)
+    for line in lines:
+        box = Box.around(line.outline)
+        at_left = box.left < height / 2 and box.right < left - height
+        at_right = box.right > width - height / 2 and box.left > right + height
+        if (at_left or at_right) and box.width < length / 4:
+            yield line

@@ -2,11 +2,13 @@
 
 import math
 import re
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from reglet.recognition.decoding import Characters
 from reglet.recognition.strips import FRAME_WIDTH
+from reglet.text.graphemes import graphemes
 
 _WORD = re.compile(r"[^ ]+")
 
@@ -25,7 +27,7 @@ class WordReading(NamedTuple):
 
 
 def split_words(characters: Characters) -> list[WordReading]:
-    text, probabilities, frames = characters
+    text, probabilities, frames, _ = characters
     words = []
     for match in _WORD.finditer(text):
         start, end = match.span()
@@ -43,10 +45,5 @@ def split_words(characters: Characters) -> list[WordReading]:
 
 
 def _by_grapheme(word: str, probabilities: list[float]) -> list[float]:
-    merged: list[float] = []
-    for character, probability in zip(word, probabilities, strict=True):
-        if combining(character):
-            merged[-1] *= probability
-        else:
-            merged.append(probability)
-    return merged
+    ends = accumulate(map(len, graphemes(word)), initial=0)
+    return [math.prod(probabilities[start:end]) for start, end in pairwise(ends)]

@@ -4,17 +4,18 @@ import copy
 import logging
 import tempfile
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
 from onnxruntime import quantization
 from torch import Tensor, nn
 
+from reglet.errors import ModelError
 from reglet.imaging.arrays import Pixels
 from reglet.imaging.ink import as_network_input
-from reglet.model_file import ModelFile, Task, write_model
+from reglet.model_file import ModelFile, StoredNetwork
+from reglet.training.recogniser_net import RecogniserNet
 
 
 class _ChannelsLast(nn.Module):
@@ -38,10 +39,8 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
         return None if picture is None else {"picture": as_network_input(picture)[None, None]}
 
 
-def save_model(
-    path: Path, task: Task, network: nn.Module, card: dict[str, Any], examples: list[Pixels]
-) -> None:
-    """Write the network in int8, with the ranges of its activations measured on `examples`."""
+def store(network: nn.Module, examples: Sequence[Pixels]) -> StoredNetwork:
+    """The network in int8, with the ranges of its activations measured on `examples`."""
     network = copy.deepcopy(network).cpu().eval()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -75,8 +74,18 @@ def save_model(
         name: (tensor.half() if tensor.ndim > 1 else tensor).numpy()
         for name, tensor in network.state_dict().items()
     }
-    write_model(path, task, card, graph, weights)
+    return StoredNetwork(graph, weights)
 
 
 def load_weights(network: nn.Module, model: ModelFile) -> None:
-    network.load_state_dict({name: torch.from_numpy(array) for name, array in model.weights().items()})
+    try:
+        network.load_state_dict({name: torch.from_numpy(array) for name, array in model.weights().items()})
+    except RuntimeError as error:
+        raise ModelError("holds weights of another kind of network", model.path, "Upgrade Reglet.") from error
+
+
+def load_recogniser(model: ModelFile) -> RecogniserNet:
+    """The model's first network, in the size that its card states."""
+    network = RecogniserNet(len(model.card["alphabet"]) + 1, **model.card["size"])
+    load_weights(network, model)
+    return network

@@ -12,6 +12,7 @@ from reglet.page import Page, RegionKind
 # Pages are kept at a little over the largest scale that training usually draws.
 STORED_BODY = 12.0
 _LONGEST_SIDE = 5000
+_WITHOUT_TEXT = (RegionKind.PICTURE, RegionKind.SEPARATOR)
 
 
 @dataclass(slots=True)
@@ -47,13 +48,13 @@ def page_sample(pyramid: Pyramid, page: Page, tracks: list[Track | None]) -> Pag
         line_tracks = [next(remaining) for _ in region.lines]
         outline = np.array(region.outline, float).reshape(-1, 2) * scale
         if len(outline) >= 3:
-            if region.kind in (RegionKind.PICTURE, RegionKind.SEPARATOR):
+            if region.kind in _WITHOUT_TEXT:
                 sample.add(region.kind.value, outline)
             elif region.role in ("marginalia", "drop-capital"):
                 sample.add(region.role, outline)
-            if region.kind != RegionKind.PICTURE and region.role != "drop-capital" and not region.lines:
-                if region.kind != RegionKind.SEPARATOR:
-                    sample.add("unknown", outline)
+            has_no_text = region.kind in _WITHOUT_TEXT or region.role == "drop-capital"
+            if not (has_no_text or region.lines):
+                sample.add("unknown", outline)
         if region.role == "drop-capital":
             continue
         for line, track in zip(region.lines, line_tracks, strict=True):

@@ -37,7 +37,8 @@ def random_view(page: PageSample, rng: random.Random) -> View:
     height, width = page.grey.shape
     reach = 0.3 * VIEW / scale
     centre = [rng.uniform(min(reach, side / 2), max(side - reach, side / 2)) for side in (width, height)]
-    matrix = cv2.getRotationMatrix2D(centre, rng.gauss(0, 0.8 if rng.random() < 0.7 else 3), scale)
+    tilt = rng.gauss(0, 0.8 if rng.random() < 0.7 else 3)
+    matrix = np.asarray(cv2.getRotationMatrix2D(centre, tilt, scale), float)
     matrix[:, 2] += VIEW / 2 - np.array(centre)
     matrix[0] *= rng.lognormvariate(0, 0.06)
     return View(_picture(page.grey, matrix, scale, rng), *_maps(page, matrix, scale))
@@ -54,8 +55,10 @@ def _picture(grey: Pixels, matrix: Floats, scale: float, rng: random.Random) -> 
     if rng.random() < 0.25:
         view = cv2.GaussianBlur(view, (3, 3), rng.uniform(0.4, 0.9))
     ink = (page_ink(view) / np.float32(255)) ** rng.lognormvariate(0, 0.3) * rng.uniform(0.5, 1.1)
-    if rng.random() < 0.15:
-        ink = np.maximum(ink, rng.uniform(0.1, 0.35) * cv2.blur(np.roll(ink[:, ::-1], 5, axis=0), (3, 3)))
+    if rng.random() < 0.3:
+        shift = rng.randrange(VIEW), rng.randrange(VIEW)
+        verso = np.roll(cv2.blur(ink[:, ::-1], (rng.randint(1, 3),) * 2), shift, axis=(0, 1))
+        ink += rng.uniform(0.1, 0.5) * np.maximum(verso - np.median(verso[::8, ::8]), 0) * (1 - ink)
     if rng.random() < 0.5:
         top, left = rng.randrange(VIEW), rng.randrange(VIEW)
         shade = cv2.resize(np.abs(_GRAIN[top : top + 3, left : left + 3]), (VIEW, VIEW)) * rng.uniform(0, 0.2)
@@ -94,7 +97,8 @@ def _maps(page: PageSample, matrix: Floats, scale: float) -> tuple[Floats, Float
         points, body = placed(np.column_stack((track.xs, track.ys))), track.body * scale
         if (points.max(axis=0) < -body).any() or (points.min(axis=0) > VIEW + body).any():
             continue
-        band = np.concatenate((points - (0, 0.45 * body), points[::-1] + (0, 0.45 * body)))
+        half = np.array([0, 0.45 * body])
+        band = np.concatenate((points - half, points[::-1] + half))
         _fill(targets[Channel.TEXT], band, STRIDE, 1)
         _fill(targets[Channel.BODY], band, STRIDE, encode_body(body))
         _fill(weights[Channel.BODY], band, STRIDE, 1)

@@ -19,9 +19,14 @@ def natural_width(sample: LineSample) -> float:
     return max(sample.width * _SCALE, 1.25 * FRAME_WIDTH * len(sample.text))
 
 
-def plain(sample: LineSample) -> Pixels:
-    """The strip that the recogniser would be given."""
-    return _warp(sample.strip, round(sample.width * _SCALE), _SCALE, _SCALE)
+def holds_its_text(sample: LineSample) -> bool:
+    """Narrow type is stretched to give each character a frame, but no type is as narrow as this."""
+    return natural_width(sample) < 1.5 * sample.width * _SCALE
+
+
+def plain(sample: LineSample, width: int | None = None) -> Pixels:
+    """The strip that the recogniser would be given, filled up to `width` with paper."""
+    return _warp(sample.strip, width or round(sample.width * _SCALE), _SCALE, _SCALE)
 
 
 def augmented(sample: LineSample, width: int, stretch: float, rng: random.Random) -> Pixels:
@@ -31,6 +36,8 @@ def augmented(sample: LineSample, width: int, stretch: float, rng: random.Random
         strip = _with_neighbours(strip, rng)
     elif not sample.isolated and rng.random() < 0.25:
         strip = _cropped_closely(strip, rng)
+    if rng.random() < 0.2:
+        strip = _respaced(strip, rng)
     left, right = rng.randint(0, 12), rng.randint(0, 12)
     strip = strip[:, left : strip.shape[1] - right]
     along = min(
@@ -79,6 +86,17 @@ def _cropped_closely(strip: Pixels, rng: random.Random) -> Pixels:
     return strip
 
 
+def _respaced(strip: Pixels, rng: random.Random) -> Pixels:
+    """The line set more tightly: all its gaps shrink alike, so spaces stay the wider ones."""
+    inked = (
+        strip[round(STORED.centre - 0.6 * STORED.body) : round(STORED.centre + 0.6 * STORED.body)].max(axis=0)
+        > 110
+    )
+    inked[:20] = inked[-20:] = True
+    kept = np.floor(np.cumsum(np.where(inked, 1, rng.uniform(0.4, 0.8))))
+    return np.ascontiguousarray(strip[:, np.diff(kept, prepend=0) > 0])
+
+
 def _grain(kind: int, width: int, rng: random.Random) -> Pixels:
     top = rng.randrange(len(_GRAIN) - STRIP.height)
     columns = np.arange(width) + rng.randrange(_GRAIN.shape[1])
@@ -102,13 +120,17 @@ def _worn(strip: Pixels, rng: random.Random) -> Pixels:
         ink = cv2.GaussianBlur(ink, (5, 5), rng.uniform(0.4, 1.0))
     if rng.random() < 0.4:
         ink *= 1 + rng.uniform(0, 0.18) * _grain(2, width, rng) + rng.uniform(0, 0.16) * _grain(1, width, rng)
-    if rng.random() < 0.15:
-        show_through = cv2.blur(np.roll(ink[:, ::-1], rng.randrange(STRIP.height), axis=0), (3, 3))
-        ink = np.maximum(ink, rng.uniform(0.1, 0.4) * show_through)
+    threshold = rng.uniform(0.3, 0.6)
+    if rng.random() < 0.22:
+        shift = rng.randrange(STRIP.height), rng.randrange(width)
+        verso = cv2.blur(np.roll(ink[:, ::-1], shift, axis=(0, 1)), (rng.randint(1, 3),) * 2)
+        strength = rng.uniform(0.15, 0.55)
+        verso *= strength * (1 + rng.uniform(0, 0.25) * (_grain(1, width, rng) + _grain(2, width, rng)))
+        ink, threshold = ink + verso * (1 - ink), max(threshold, strength)
     if rng.random() < 0.5:
         ink += rng.uniform(0, 0.08) * _grain(rng.randrange(3), width, rng)
     if rng.random() < 0.3:
-        ink = (ink - rng.uniform(0.3, 0.6)) * rng.uniform(1.5, 4) + 0.5
+        ink = (ink - threshold) * rng.uniform(1.5, 4) + 0.5
     gamma = rng.lognormvariate(0, 0.25)
     tones = (np.linspace(0, 1, 256) ** gamma * 255).astype(np.uint8)
     worn = cv2.LUT(cv2.convertScaleAbs(np.maximum(ink, 0), alpha=255 * rng.uniform(0.9, 1.15)), tones)

@@ -1,6 +1,7 @@
 """The optimisation step that all networks share."""
 
 from contextlib import AbstractContextManager
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -27,7 +28,7 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
 def _orthogonalised(matrix: Tensor) -> Tensor:
     """The nearest orthogonal matrix, roughly, by Muon's Newton-Schulz iteration."""
     tall = matrix.shape[0] > matrix.shape[1]
-    x = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
+    x: Tensor = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
     x = x.to(fast_dtype(matrix.device)).contiguous()
     for _ in range(5):
         gram = x @ x.T
@@ -41,8 +42,8 @@ class Optimiser:
     PyTorch's own Muon takes only two-dimensional weights.
     """
 
-    def __init__(self, network: nn.Module, rate: float) -> None:
-        self._rate = rate
+    def __init__(self, network: nn.Module, rate: float, adam_rate: float | None = None) -> None:
+        self._rate, self._adam_rate = rate, adam_rate or rate / 8
         self._parameters = list(network.parameters())
         hidden = [
             parameter
@@ -55,10 +56,11 @@ class Optimiser:
 
     def step(self, loss: Tensor, progress: float) -> None:
         """Descend on `loss`; `progress` runs from 0 to 1 over the training."""
-        rate = self._rate * max(0.01, min(1.0, progress / _WARM_UP, (1 - progress) / _DECAY_SPAN))
+        share = max(0.01, min(1.0, progress / _WARM_UP, (1 - progress) / _DECAY_SPAN))
+        rate = self._rate * share
         torch.autograd.backward(loss)
         if nn.utils.clip_grad_norm_(self._parameters, 2.0).isfinite():
-            self._adam.param_groups[0]["lr"] = rate / 8
+            self._adam.param_groups[0]["lr"] = self._adam_rate * share
             self._adam.step()
             with torch.no_grad():
                 for parameter, momentum in self._momenta.items():
@@ -70,3 +72,24 @@ class Optimiser:
                     parameter.sub_(_orthogonalised(direction).reshape(parameter.shape), alpha=rate * gain)
         for parameter in self._parameters:
             parameter.grad = None
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"adam": self._adam.state_dict(), "momenta": list(self._momenta.values())}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self._adam.load_state_dict(state["adam"])
+        for momentum, saved in zip(self._momenta.values(), state["momenta"], strict=True):
+            momentum.copy_(saved)
+
+
+def set_learning(network: nn.Module, *, keep_statistics: bool) -> None:
+    """A user's few samples would give batch normalisation worse statistics than it already has."""
+    network.train()
+    for module in network.modules() if keep_statistics else ():
+        if isinstance(module, nn.BatchNorm2d):
+            module.eval()
+
+
+def to_best_device(network: nn.Module) -> None:
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]

@@ -23,7 +23,7 @@ class _ContextBlock(nn.Module):
         if not self.training:
             mixed: Tensor = self.along(features)
             return mixed
-        # The same sums, with frames down and lines across: only then has the CPU a fast kernel for the gradient.
+        # The same sums with frames down and lines across: only so has the CPU a fast gradient kernel.
         turned = features.permute(2, 1, 3, 0).contiguous(memory_format=torch.channels_last)
         kernel = self.along.weight.transpose(2, 3)
         mixed = nn.functional.conv2d(turned, kernel, padding=(4, 0), groups=self.along.groups)
@@ -31,10 +31,11 @@ class _ContextBlock(nn.Module):
 
 
 class RecogniserNet(nn.Module):
-    """Strips of ink (batch, 1, height, width) to scores (batch, classes, 1, frames). Class 0 is CTC's blank."""
+    """Strips (batch, 1, height, width) to scores (batch, classes, 1, frames). Class 0 is CTC's blank."""
 
     def __init__(self, classes: int, channels: int = 192, blocks: int = 6) -> None:
         super().__init__()
+        self.size = {"channels": channels, "blocks": blocks}
         self.glyphs = nn.Sequential(
             normalised(nn.Conv2d(1, 32, 4, stride=2, padding=1, bias=False)),
             normalised(nn.Conv2d(32, 64, 3, stride=2, padding=1, bias=False)),

@@ -1,7 +1,8 @@
 """Training a line recogniser, from scratch or onward from a model."""
 
+import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -14,13 +15,13 @@ from reglet.imaging.arrays import Pixels
 from reglet.imaging.ink import as_network_input
 from reglet.recognition.decoding import best_path
 from reglet.training.line_augmentation import augmented, natural_width, plain
-from reglet.training.optimiser import Optimiser, mixed_precision
+from reglet.training.optimiser import Optimiser, mixed_precision, set_learning
 from reglet.training.recogniser_net import RecogniserNet
 from reglet.training.samples import LineSample
 
 # Few distinct batch shapes let the CPU reuse its compiled kernels.
 _WIDTH_STEP = 32
-_BATCH_COLUMNS = 14_000
+BATCH_COLUMNS = 14_000
 _MAX_BATCH = 64
 _POOL = 2048
 # Once the network reads well, a line that costs this much per character is mistranscribed or miscut.
@@ -30,24 +31,29 @@ Batch = tuple[Pixels, list[LineSample]]
 
 
 def batches(
-    samples: Sequence[LineSample], rng: random.Random, columns: int = _BATCH_COLUMNS
+    samples: Sequence[LineSample], rng: random.Random, columns: int = BATCH_COLUMNS, *, augment: bool = True
 ) -> Iterator[Batch]:
-    """Endless augmented batches of lines of like width, drawn by their weights."""
+    """Endless batches of lines of like width, drawn by their weights."""
     weights = list(accumulate(sample.weight for sample in samples))
     while True:
-        drawn = rng.choices(samples, cum_weights=weights, k=_POOL)
-        pool = [(sample, rng.lognormvariate(0, 0.09)) for sample in drawn]
+        # From a pool much larger than the data, a batch would hold one line several times.
+        drawn = rng.choices(samples, cum_weights=weights, k=min(_POOL, len(samples) + 8))
+        pool = [(sample, rng.lognormvariate(0, 0.09 * augment)) for sample in drawn]
         pool.sort(key=lambda entry: natural_width(entry[0]) * entry[1])
         groups = []
         while pool:
-            width = _WIDTH_STEP * max(1, round(natural_width(pool[-1][0]) * pool[-1][1] / _WIDTH_STEP))
+            widest = natural_width(pool[-1][0]) * pool[-1][1]
+            width = _WIDTH_STEP * max(1, (round if augment else math.ceil)(widest / _WIDTH_STEP))
             size = min(_MAX_BATCH, max(1, columns // width))
             groups.append((width, pool[-size:]))
             del pool[-size:]
         rng.shuffle(groups)
         for width, group in groups:
-            strips = np.stack([augmented(sample, width, stretch, rng) for sample, stretch in group])
-            yield strips, [sample for sample, _ in group]
+            strips = [
+                augmented(sample, width, stretch, rng) if augment else plain(sample, width)
+                for sample, stretch in group
+            ]
+            yield np.stack(strips), [sample for sample, _ in group]
 
 
 def line_losses(scores: Tensor, samples: Sequence[LineSample], classes: dict[str, int]) -> Tensor:
@@ -76,34 +82,35 @@ def line_losses(scores: Tensor, samples: Sequence[LineSample], classes: dict[str
     )
 
 
-def train_recogniser(
-    network: RecogniserNet,
-    alphabet: str,
-    samples: Sequence[LineSample],
-    progress: Callable[[], float],
-    rate: float,
-    seed: int = 0,
-) -> Iterator[tuple[int, float]]:
-    """Train until `progress` reaches 1, yielding each step's number of lines and loss per character."""
-    device = next(network.parameters()).device
-    classes = {letter: index for index, letter in enumerate(["", *alphabet])}
-    optimiser = Optimiser(network, rate)
-    usual_loss = 3.0
-    for strips, group in batches(samples, random.Random(seed)):
-        if (done := progress()) >= 1:
-            return
-        network.train()
+class Learner:
+    """A network with its optimiser."""
+
+    def __init__(
+        self, network: RecogniserNet, alphabet: str, optimiser: Optimiser, *, keep_statistics: bool = False
+    ) -> None:
+        self.network, self.optimiser = network, optimiser
+        self.usual_loss = 3.0
+        self._classes = {letter: index for index, letter in enumerate(["", *alphabet])}
+        self._keep_statistics = keep_statistics
+        set_learning(network, keep_statistics=keep_statistics)
+
+    def learn(self, batch: Batch, progress: float, columns: int = BATCH_COLUMNS) -> float:
+        """Take one step, and return the loss per character."""
+        strips, group = batch
+        device = next(self.network.parameters()).device
+        if not self.network.training:
+            set_learning(self.network, keep_statistics=self._keep_statistics)
         inputs = torch.from_numpy(as_network_input(strips))[:, None].to(device)
         with mixed_precision(device):
-            scores = network(inputs.to(memory_format=torch.channels_last))
-        losses = line_losses(scores, group, classes)
+            scores = self.network(inputs.to(memory_format=torch.channels_last))
+        losses = line_losses(scores, group, self._classes)
         lengths = torch.tensor([len(sample.text) for sample in group], device=device)
-        trusted = losses.detach() < (lengths + 8) * max(_HOPELESS_LOSS, 8 * usual_loss)
-        loss = (losses * torch.where(trusted, 1.0, 0.1)).sum() / lengths.sum().clamp(min=_BATCH_COLUMNS // 16)
-        optimiser.step(loss, done)
-        per_character = float(losses.detach().sum() / lengths.sum())
-        usual_loss += 0.02 * (per_character - usual_loss)
-        yield len(group), per_character
+        trusted = losses.detach() < (lengths + 8) * max(_HOPELESS_LOSS, 8 * self.usual_loss)
+        loss = (losses * torch.where(trusted, 1.0, 0.1)).sum() / lengths.sum().clamp(min=columns // 16)
+        self.optimiser.step(loss, progress)
+        per_character = float(losses.detach().sum() / lengths.sum().clamp(min=1))
+        self.usual_loss += 0.02 * (per_character - self.usual_loss)
+        return per_character
 
 
 def read_sample(network: RecogniserNet, alphabet: str, sample: LineSample) -> str:

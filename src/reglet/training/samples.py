@@ -36,14 +36,14 @@ class LineSample:
         return strip
 
 
-def _sample(strip: Pixels, text: str, isolated: bool) -> LineSample:
+def sample_from_strip(strip: Pixels, text: str, isolated: bool) -> LineSample:
     _, encoded = cv2.imencode(".jpg", strip, (cv2.IMWRITE_JPEG_QUALITY, 88))
     return LineSample(encoded.tobytes(), strip.shape[1], text, isolated)
 
 
 def sample_from_line_image(grey: Pixels, text: str) -> LineSample:
-    return _sample(cut_line_image(grey, STORED)[0], text, isolated=True)
+    return sample_from_strip(cut_line_image(grey, STORED)[0], text, isolated=True)
 
 
 def sample_from_page(pyramid: Pyramid, track: Track, text: str) -> LineSample:
-    return _sample(to_ink(StripFrame(track, STORED).cut(pyramid)), text, isolated=False)
+    return sample_from_strip(to_ink(StripFrame(track, STORED).cut(pyramid)), text, isolated=False)

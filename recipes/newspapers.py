@@ -1,0 +1,67 @@
+"""Model-label lines in newspapers with known regions. Usage: python -m recipes.newspapers WORK MODEL"""
+
+import pickle
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from recipes.sources import sources
+from reglet.formats import fit_to_size, read_page
+from reglet.formats.scans import ScanFinder
+from reglet.imaging.decode import load_grey
+from reglet.imaging.pyramid import Pyramid
+from reglet.inference import Network
+from reglet.layout.frame import LevelFrame
+from reglet.layout.maps import STRIDE
+from reglet.layout.mending import join_pieces
+from reglet.layout.survey import survey_page
+from reglet.layout.tracing import trace_lines
+from reglet.model_file import read_model
+from reglet.page import Page, RegionKind
+from reglet.threads import Spread
+from reglet.training.layout_samples import STORED_BODY, PageSample, typical_body
+
+
+def label(page: Page, pyramid: Pyramid, network: Network) -> PageSample:
+    """Lines are traced in each region by itself, so none crosses a gutter or lies outside the text."""
+    survey = survey_page(network, pyramid, Spread())
+    tracks, areas = [], []
+    for region in page.regions:
+        outline = np.array(region.outline, float) * survey.scale
+        if region.kind is not RegionKind.TEXT:
+            # This source counts framed text and stamps as graphics.
+            areas.append(("separator" if region.kind is RegionKind.SEPARATOR else "unknown", outline))
+            continue
+        outside = np.ones(survey.maps.shape[:2], np.uint8)
+        cv2.fillPoly(outside, [(outline / STRIDE).astype(np.int32)], 0)
+        traces = trace_lines(survey, outside)
+        traces = join_pieces(traces, LevelFrame([trace.track for trace in traces]), np.empty((0, 4)))
+        tracks += [trace.track for trace in traces]
+        covered = sum((trace.track.right - trace.track.left) * trace.track.body for trace in traces)
+        if covered < 0.25 * cv2.contourArea(outline.astype(np.float32)):
+            areas.append(("unknown", outline))
+    factor = STORED_BODY / typical_body(tracks)
+    sample = PageSample(pyramid.scaled(survey.scale * factor), [track.scaled(factor) for track in tracks])
+    for content, outline in areas:
+        sample.add(content, outline * factor)
+    return replace(sample, marks_separators=True)
+
+
+def main() -> None:
+    work, network = Path(sys.argv[1]), Network(read_model(Path(sys.argv[2]), "layout"))
+    samples, finder = [], ScanFinder()
+    for source in sources("regions"):
+        for path in source.files(work, "*.xml"):
+            page = read_page(path)
+            if scan := finder.find(page, path):
+                pyramid = Pyramid(load_grey(scan))
+                samples.append(label(fit_to_size(page, pyramid.width, pyramid.height), pyramid, network))
+    (work / "newspapers.pickle").write_bytes(pickle.dumps(samples))
+    print(f"{len(samples)} pages, {sum(len(sample.tracks) for sample in samples)} lines")
+
+
+if __name__ == "__main__":
+    main()

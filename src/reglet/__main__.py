@@ -1,0 +1,3 @@
+from reglet.cli import main
+
+main()
