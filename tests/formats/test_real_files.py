@@ -48,7 +48,8 @@ def letters(text):
 
 
 @pytest.mark.parametrize(
-    "folder", ["page", "alto", "abbyy", "hocr", "gcv", "mets/bnl_docworks_mm10_1858/text"]
+    "folder",
+    ["page", "alto", "abbyy", "hocr", "gcv", "mets/bnl_docworks_mm10_1858/text", "mets/enmap_bnf_1821/ALTO"],
 )
 def test_every_file_converts_validly_with_its_text_and_ids(shared, violations, tmp_path, folder):
     results = convert([shared / "formats" / folder], tmp_path, ["page", "alto", "hocr", "txt"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,18 +31,16 @@ def read_documents(
     truth: Path, results: Iterable[Path | None], profile: Profile, geometry: bool
 ) -> list[Document]:
     """The truth, then each result. A missing result is an empty page."""
-    source = open_source(truth)
-    geometry = geometry or source.may_mark_illegible
-    return [
-        _read(source, profile, geometry),
-        *(
-            _read(open_source(path), profile, geometry) if path else Document(Page("", 0, 0))
-            for path in results
-        ),
-    ]
+    source = open_source(truth, word_outlines=geometry)
+    if not geometry and source.may_mark_illegible:
+        return read_documents(truth, results, profile, geometry=True)
+    sources = (open_source(path, word_outlines=geometry) if path else None for path in results)
+    return [_read(each, profile, geometry) for each in chain([source], sources)]
 
 
-def _read(source: Source, profile: Profile, geometry: bool) -> Document:
+def _read(source: Source | None, profile: Profile, geometry: bool) -> Document:
+    if source is None:
+        return Document(Page("", 0, 0))
     page = source.page(words=geometry, line_outlines=geometry)
     if (length := len(page.text)) > MAX_CHARACTERS:
         cause = f"has {length:,} characters, over the limit of {MAX_CHARACTERS:,}"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from reglet.formats.markup import is_rectangle
 from reglet.formats.notices import summarise
@@ -64,7 +65,7 @@ def _elements(page: Page) -> Iterator[Region | Line | Word]:
             yield from line.words
 
 
-def _enclosed(polygon: shapely.Polygon) -> shapely.Geometry:
+def _enclosed(polygon: shapely.Polygon) -> BaseGeometry:
     return shapely.make_valid(polygon, method="structure", keep_collapsed=False)
 
 

@@ -22,19 +22,22 @@ _REGIONS = {**PAGE_REGIONS, "TableCell": (RegionKind.TEXT, None), "FrameRegion":
 _CUSTOM_LABEL = re.compile(r"structure\s*\{[^}]*?\btype:([^;}]*)")
 _CUSTOM_INDEX = re.compile(r"readingOrder\s*\{\s*index:(\d{1,9})")
 _CUSTOM_CONFIDENCES = re.compile(r"confidences \{characters:([^;}]*)")
-_POINT_ELEMENTS = re.compile(rb'<Coords>((?:[ \t\r\n]*+<Point x="[0-9]++" y="[0-9]++" ?/>)++)')
-_AS_POINTS = bytes.maketrans(b"xy", b" ,"), b'<Point ="/>\t'
+_POINT_ELEMENTS = re.compile(
+    rb'<Coords>((?:[ \t\r\n]*+<Point x="[0-9]++" y="[0-9]++" ?+/>)++)[ \t\r\n]*+</Coords>'
+)
+_AS_POINTS = bytes.maketrans(b"xy", b" ,"), b'<Point ="/>\t\r\n'
 
 
-def fold_point_elements(xml: bytes) -> bytes:
+def fold_point_elements(xml: bytes, word_outlines: bool) -> bytes:
     """Spell outlines as PAGE has since 2013. An element for each point takes four times as long to parse.
 
-    Only well-formed elements are touched and line breaks stay, so errors keep their lines.
+    Only well-formed elements are touched, so a malformed file stays malformed.
     """
 
     def folded(run: re.Match[bytes]) -> bytes:
-        is_whole = xml[run.end() : run.end() + 200].lstrip().startswith(b"</")
-        return b'<Coords points="%b">' % run[1].translate(*_AS_POINTS) if is_whole else run[0]
+        if not word_outlines and xml.startswith((b"<Word", b"<Glyph"), xml.rfind(b"<", 0, run.start())):
+            return b"<Coords/>"
+        return b'<Coords points="%b"/>' % run[1].translate(*_AS_POINTS)
 
     return xml if b"<![CDATA[" in xml else _POINT_ELEMENTS.sub(folded, xml)
 

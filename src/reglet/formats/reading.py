@@ -19,11 +19,11 @@ def read_pages(path: str | PathLike[str], *, words: bool = True) -> list[Page]:
     """
     from reglet.formats.source import open_source  # Keeps lxml away from those who only write.
 
-    return open_source(Path(path)).pages(words=words)
+    return open_source(Path(path), word_outlines=words).pages(words=words)
 
 
 def read_page(path: str | PathLike[str], *, words: bool = True) -> Page:
     """The page of a one-page file. See `read_pages`."""
     from reglet.formats.source import open_source
 
-    return open_source(Path(path)).page(words=words)
+    return open_source(Path(path), word_outlines=words).page(words=words)

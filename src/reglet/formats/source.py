@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from html.entities import name2codepoint
 from pathlib import Path
@@ -83,8 +84,8 @@ class Source:
         return marks_illegible(" ".join(_REMARKS[self.format](self.content)))
 
 
-def open_source(path: Path, *, for_schema: bool = False) -> Source:
-    """With `for_schema`, the tree is exactly the file's, at some cost in time."""
+def open_source(path: Path, *, for_schema: bool = False, word_outlines: bool = True) -> Source:
+    """With `for_schema`, the tree is exactly the file's. Otherwise it may be respelled to save time."""
     data = read_within_limit(path)
     suffix = path.suffix.lower()
     start = data[:2048].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS_AND_SPACE)
@@ -94,7 +95,11 @@ def open_source(path: Path, *, for_schema: bool = False) -> Source:
         data = _with_numeric_entities(data)
     if _XML_START.match(start) or suffix in (".xml", ".alto", ".hocr", ".html", ".htm", ".xhtml"):
         if b"PcGts" in start and not for_schema:
-            data = fold_point_elements(data)
+            # An error is left to the parsing below, which sees the file's own line numbers.
+            with suppress(InputError):
+                root = _parse_xml(fold_point_elements(data, word_outlines), path, keep_blanks=False)
+                if local_name(root) == "PcGts":
+                    return Source(path, "page", root)
         # In PAGE and ALTO, the space between elements is only indentation, and costs time.
         root = _parse_xml(data, path, keep_blanks=not _PAGE_OR_ALTO.search(start))
         if local_name(root) not in _FORMAT_BY_ROOT:

@@ -13,7 +13,7 @@ from reglet.formats.notices import summarise
 from reglet.formats.outlines import lines_outside_regions, repair_outlines
 from reglet.formats.reading import UnknownFormatError
 from reglet.formats.scaling import fit_to_size
-from reglet.formats.scan_fit import share_on_ink
+from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, share_on_ink
 from reglet.formats.scans import ScanFinder
 from reglet.formats.schemas import Schemas
 from reglet.formats.source import Source, open_source
@@ -26,7 +26,6 @@ _WARNINGS = {
     *("not-in-order", "lines-reordered", "text-conflict", "line-outside-region", "missing-outline"),
     *("empty-page", "no-page-size", "rescaled", "self-touching", "unusual-space"),
 }
-_LEAST_SHARE_ON_INK = 0.7
 _UNUSUAL_SPACE = re.compile("[\t\u00a0\u2000-\u200b\u202f\u2060]")
 _BAD_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
 
@@ -140,7 +139,7 @@ def _scan_notices(page: Page, scan: Path) -> Iterator[Notice]:
         return
     yield from fitted.notices[len(page.notices) :]
     share = share_on_ink(fitted, grey)
-    if share is not None and share < _LEAST_SHARE_ON_INK:
+    if share is not None and share < LEAST_SHARE_ON_INK:
         advice = "Check that it is the right scan, neither cropped nor turned since."
         yield Notice("scan-misfit", f"Only {share:.0%} of the lines lie on print in {scan.name}. {advice}")
 

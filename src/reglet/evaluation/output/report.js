@@ -32,6 +32,7 @@ function choice(title, options, state, key) {
 
 const several = data.workflows.length > 1;
 const swatch = (index) => make("i", { class: `swatch series${index % COLOURS}`, title: data.workflows[index] });
+const legendEntry = (name, index) => make("span", {}, [swatch(index), name]);
 const columns = [
   { title: "Page", key: (page) => page.name, direction: 1 },
   { title: "Words", key: (page) => page.words, direction: -1, cell: (page) => number(page.words) },
@@ -175,8 +176,8 @@ function drawing({ size: [width, height], scale, scan, regions, shapes }) {
 
 document.getElementById("page-list").append(
   make("div", { class: "controls" }, [search, status, earlier, later]),
+  make("p", { class: "legend" }, several ? data.workflows.map(legendEntry) : []),
   make("div", { class: "scrolling" }, make("table", {}, [make("thead", {}, make("tr", {}, headers)), rows])),
-  make("p", { class: "legend" }, several ? data.workflows.map((name, index) => make("span", {}, [swatch(index), name])) : []),
   dialog,
 );
 showList();
