@@ -108,7 +108,7 @@ def print_scaling(bench: Path, work: Path) -> None:
         measure([*_REGLET, bench / "pages", "-o", work / f"jobs{jobs}", "--jobs", jobs]) for jobs in (1, 2)
     )
     print(
-        f"\nAll pages: {one.wall:.1f} s with one job, {two.wall:.1f} s with two: {one.wall / two.wall:.2f} times"
+        f"\nAll pages: {one.wall:.1f} s with one job, {two.wall:.1f} s with two ({one.wall / two.wall:.2f}x)"
     )
     large = sorted((bench / "layout" / "newspapers").glob("*.png"))
     one, two = (measure([*_REGLET, large[0], "-o", work / f"large{jobs}", "--jobs", jobs]) for jobs in (1, 2))

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,3 +16,40 @@ def shared():
     if not (folder / "bench").is_dir():
         pytest.skip("needs the test data in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def example():
+    """The page that the project renders itself (see recipes/example_page.py)."""
+    return Path(__file__).parents[1] / "examples" / "page.jpg"
+
+
+@pytest.fixture(scope="session")
+def example_text(example):
+    return example.with_name("page.gt.txt").read_text("utf-8").strip()
+
+
+@pytest.fixture(scope="session")
+def reader():
+    from reglet import Reader
+
+    return Reader()
+
+
+@pytest.fixture(scope="session")
+def error_rate():
+    from rapidfuzz.distance import Levenshtein
+
+    return lambda truth, text: Levenshtein.distance(truth, text) / len(truth)
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs `reglet` as a user would."""
+
+    def run(*arguments, **options):
+        line = [sys.executable, "-m", "reglet", *map(str, arguments)]
+        environment = os.environ | {"PYTHONUTF8": "1"}
+        return subprocess.run(line, capture_output=True, encoding="utf-8", env=environment, **options)
+
+    return run

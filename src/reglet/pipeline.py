@@ -1,5 +1,8 @@
 """A scan in, a page out."""
 
+from collections.abc import Sequence
+from itertools import chain, starmap
+from math import ceil
 from pathlib import Path
 
 from PIL import Image
@@ -13,11 +16,11 @@ from reglet.imaging.track import StripFrame, Track
 from reglet.layout.outlines import outline_around
 from reglet.layout.segmenter import Segmenter, Zone
 from reglet.model_file import read_model, shipped_model
-from reglet.page import Box, Line, Notice, OrderGroup, Page, Provenance, Region, RegionKind
+from reglet.page import Box, Notice, OrderGroup, Page, Provenance, Region, RegionKind
 from reglet.recognition.noise import set_noise_aside
-from reglet.recognition.recogniser import Recogniser
+from reglet.recognition.recogniser import Cut, Recogniser
 from reglet.recognition.strips import STRIP, blank_surroundings
-from reglet.settings import Settings
+from reglet.settings import LINES_AT_A_TIME, Settings
 from reglet.text.modern import modernise
 from reglet.threads import Spread
 from reglet.version import __version__
@@ -42,20 +45,29 @@ class Reader:
 
     def read(self, picture: Image.Image | Scan, name: str = "page", threads: int = 1) -> Page:
         scan = picture if isinstance(picture, Scan) else upright_scan(picture.copy())
-        height, width = scan.grey.shape
-        page = Page(name, width, height, provenance=self._provenance, notices=[*scan.notices], dpi=scan.dpi)
+        return self.read_all([scan], [name], threads)[0]
+
+    def read_all(self, scans: Sequence[Scan], names: Sequence[str], threads: int = 1) -> list[Page]:
         if self.settings.lines:
-            line = self.recogniser.read(*cut_line_image(scan.grey, STRIP), (width, height))
-            page.regions = [Region("", Box(0, 0, width - 1, height - 1).corners, lines=[line])]
+            cuts = [Cut(*cut_line_image(scan.grey, STRIP), scan.size) for scan in scans]
+            found = [
+                [Region("", Box(0, 0, cut.size[0] - 1, cut.size[1] - 1).corners, lines=[line])]
+                for cut, line in zip(cuts, self.recogniser.read(cuts), strict=True)
+            ]
         else:
-            page.regions = self._read_regions(Pyramid(scan.grey), Spread(threads))
+            found = [self._read_regions(Pyramid(scan.grey), Spread(threads)) for scan in scans]
+        return [self._page(*parts) for parts in zip(names, scans, found, strict=True)]
+
+    def _page(self, name: str, scan: Scan, regions: list[Region]) -> Page:
+        page = Page(name, *scan.size, regions=regions, provenance=self._provenance, dpi=scan.dpi)
+        page.notices += scan.notices
         _number(page)
         if self.recogniser.right_to_left:
-            for region in page.regions:
+            for region in regions:
                 region.reading_direction = "right-to-left"
         if not self.settings.lines:
             set_noise_aside(page)
-        if not any(line.text for region in page.regions for line in region.lines):
+        if not any(line.text for region in regions for line in region.lines):
             page.notices.append(Notice("blank", "No text was found."))
         if self.settings.modern:
             modernise(page)
@@ -64,16 +76,18 @@ class Reader:
     def _read_regions(self, pyramid: Pyramid, spread: Spread) -> list[Region]:
         size = pyramid.width, pyramid.height
 
-        def read_line(placed: tuple[Zone, Track]) -> Line:
-            zone, track = placed
+        def cut(zone: Zone, track: Track) -> Cut:
             frame = StripFrame(track, STRIP)
             strip = to_ink(frame.cut(pyramid))
             if zone.role == "drop-capital":
                 blank_surroundings(strip)
-            return self.recogniser.read(strip, frame, size)
+            return Cut(strip, frame, size)
 
         zones = self._segment(pyramid, spread)
-        lines = iter(spread(read_line, [(zone, track) for zone in zones for track in zone.tracks]))
+        placed = [(zone, track) for zone in zones for track in zone.tracks]
+        step = max(1, min(LINES_AT_A_TIME, ceil(len(placed) / spread.threads)))
+        batches = [placed[start : start + step] for start in range(0, len(placed), step)]
+        lines = chain(*spread(lambda batch: self.recogniser.read(list(starmap(cut, batch))), batches))
         regions = []
         for zone in zones:
             own = [next(lines) for _ in zone.tracks]

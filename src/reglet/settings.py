@@ -5,6 +5,9 @@ from pathlib import Path
 
 from reglet.imaging.limits import MAX_MEGAPIXELS
 
+#: Each step of reading runs on so many lines in turn, which keeps it in the CPU's cache.
+LINES_AT_A_TIME = 48
+
 
 @dataclass(frozen=True)
 class Settings:

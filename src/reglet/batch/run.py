@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from math import ceil
 from pathlib import Path
 
 from reglet.batch import tasks
@@ -12,7 +13,7 @@ from reglet.batch.workers import Result, Task, Workers, attempt, usable_cores
 from reglet.errors import InputError, ModelError, OutputError, RegletError, UsageError
 from reglet.files import Inputs, as_paths
 from reglet.page import Notice, Page
-from reglet.settings import Settings
+from reglet.settings import LINES_AT_A_TIME, Settings
 
 _ONE_PAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".jp2")
 
@@ -73,13 +74,33 @@ def run(
             )
             for index, left in zip(chosen, range(len(chosen), 0, -1), strict=True)
         ]
-        for place, result in (workers.run if len(work) > 1 else _here)(tasks.read_page, work):
-            if isinstance(result, ModelError):
-                raise result
+        for place, result in _read(work, workers, jobs):
             if isinstance(result, RegletError):
                 yield outcome_of(chosen[place], result)
             else:
                 yield _delivered(outcome_of(chosen[place]), result, target)
+
+
+def _read(
+    work: list[tasks.PageTask], workers: Workers, jobs: int
+) -> Iterator[tuple[int, tasks.PageResult | RegletError]]:
+    """Pages go out one by one. Lines go in batches, and those of a batch that fails go again one by one."""
+    size = min(LINES_AT_A_TIME, ceil(len(work) / jobs)) if work and work[0].job.settings.lines else 1
+    batches = [range(start, min(start + size, len(work))) for start in range(0, len(work), size)]
+    each = workers.run if len(work) > 1 else _here
+    while batches:
+        again = []
+        for number, results in each(tasks.read_pages, [work[batch.start : batch.stop] for batch in batches]):
+            batch = batches[number]
+            if isinstance(results, ModelError):
+                raise results
+            if not isinstance(results, RegletError):
+                yield from zip(batch, results, strict=True)
+            elif len(batch) == 1:
+                yield batch.start, results
+            else:
+                again += [range(place, place + 1) for place in batch]
+        batches = again
 
 
 def _delivered(outcome: Outcome, result: tasks.PageResult, target: Destination | None) -> Outcome:

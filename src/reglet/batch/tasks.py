@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reglet.batch.inputs import OVERLAY_SUFFIX
 from reglet.errors import ModelError
+from reglet.formats import OUTPUT_FORMATS
 from reglet.page import Notice, Page
 from reglet.settings import Settings
 
 if TYPE_CHECKING:
+    from reglet.imaging.scan import Scan
     from reglet.pipeline import Reader
 
 
@@ -43,21 +45,26 @@ def list_frames(path: Path) -> list[int]:
     return decode.list_frames(path)
 
 
-def read_page(task: PageTask) -> PageResult:
-    from reglet.formats import OUTPUT_FORMATS
+def read_pages(batch: list[PageTask]) -> list[PageResult]:
+    """Tasks of one job."""
     from reglet.imaging.decode import read_scan
 
-    settings, formats, overlay, returns_page = task.job
+    job, threads = batch[0].job, batch[0].threads
+    settings = job.settings
     reader = _reader(settings, *map(_stamp, (*settings.models, settings.layout_model)))
-    scan = read_scan(task.path, task.frame, settings.max_megapixels)
-    page = reader.read(scan, task.name.rpartition("/")[2], task.threads)
+    scans = [read_scan(task.path, task.frame, settings.max_megapixels) for task in batch]
+    pages = reader.read_all(scans, [task.name.rpartition("/")[2] for task in batch], threads)
+    return list(map(_result, batch, scans, pages))
+
+
+def _result(task: PageTask, scan: "Scan", page: Page) -> PageResult:
     page.image_name = task.path.name
-    contents = {OUTPUT_FORMATS[name].suffix: OUTPUT_FORMATS[name].write(page) for name in formats}
-    if overlay:
+    contents = {OUTPUT_FORMATS[name].suffix: OUTPUT_FORMATS[name].write(page) for name in task.job.formats}
+    if task.job.overlay:
         from reglet.overlay import draw_overlay
 
         contents[OVERLAY_SUFFIX] = draw_overlay(page, scan.grey)
-    return PageResult(contents, page.notices, page if returns_page else None)
+    return PageResult(contents, page.notices, page if task.job.returns_page else None)
 
 
 @lru_cache(maxsize=2)

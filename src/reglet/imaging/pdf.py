@@ -18,6 +18,8 @@ _DPI_WITHOUT_SCAN = 300
 _LEAST_COVER = 0.4
 # A page is rendered larger than this only if a picture in it is as large.
 _USUAL_MOST_PIXELS = 50e6
+# PDFium rounds a picture's edges outwards, and one pixel too many would blur the whole scan.
+_A_HAIR_SMALLER = pypdfium2.PdfMatrix(1 - 2e-5, 0, 0, 1 - 2e-5, 1e-5, 1e-5)
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe.
 
 
@@ -39,13 +41,14 @@ def render_page(path: Path, index: int, max_megapixels: float) -> Scan:
                 if (covered := _area_on_page(item)) > _LEAST_COVER * area:
                     scan_scale = max(scan_scale, (columns * rows / covered) ** 0.5)
                     largest = max(largest, columns * rows / min(1, covered / area))
+                item.set_matrix(_A_HAIR_SMALLER.multiply(item.get_matrix()))
             elif item.type == raw.FPDF_PAGEOBJ_TEXT:
                 has_print |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
         print_scale = min(_DPI_WITHOUT_SCAN / _POINTS_PER_INCH, (_USUAL_MOST_PIXELS / area) ** 0.5)
         # Type may be set over a coarse background. A stamp on a fine scan changes nothing.
         is_scan = scan_scale and not (has_print and largest < 1e6)
         scale = min(scan_scale if is_scan else print_scale, (max_megapixels * 1e6 / area) ** 0.5)
-        # The size is rounded up, and one pixel too many would resample the whole scan.
+        # The page's size is rounded up too.
         with closing(page.render(scale * (1 - 1e-5), grayscale=True, draw_annots=False)) as bitmap:
             grey = bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
         return Scan(grey, round(scale * _POINTS_PER_INCH, 1))

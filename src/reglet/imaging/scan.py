@@ -12,3 +12,7 @@ class Scan(NamedTuple):
     #: As the file states it. It serves for physical size alone, never for reading.
     dpi: float | None = None
     notices: tuple[Notice, ...] = ()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.grey.shape[1], self.grey.shape[0]

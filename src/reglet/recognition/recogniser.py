@@ -1,8 +1,11 @@
-"""Reading one line: from a strip of ink to text, words and confidences."""
+"""Reading lines: from strips of ink to text, words and confidences."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from reglet.imaging.arrays import Pixels
+import numpy as np
+
+from reglet.imaging.arrays import Floats, Pixels
 from reglet.imaging.track import StripFrame
 from reglet.inference import Network
 from reglet.model_file import ModelFile
@@ -13,6 +16,14 @@ from reglet.recognition.placing import place_line
 from reglet.recognition.voting import vote
 from reglet.recognition.word_boxes import fit_boxes
 from reglet.recognition.words import split_words
+
+
+class Cut(NamedTuple):
+    """A line's ink, where it was cut, and the size of its page."""
+
+    strip: Pixels
+    frame: StripFrame
+    size: tuple[int, int]
 
 
 class Recogniser:
@@ -26,20 +37,28 @@ class Recogniser:
         ]
         self.right_to_left = bool(models[0].card.get("right_to_left"))
 
-    def characters(self, strip: Pixels) -> Characters:
-        """The strip's characters from left to right."""
-        if not strip.any():
-            return Characters("", [], [])
-        if len(self._voters) > 1:
-            return vote([decoder.ballot(network(strip)[0]) for network, decoder in self._voters])
-        network, decoder = self._voters[0]
-        return decoder(network(strip)[0])
+    def characters(self, strips: Sequence[Pixels]) -> list[Characters]:
+        """Each strip's characters from left to right."""
+        if len(self._voters) == 1:
+            network, decoder = self._voters[0]
+            return list(map(decoder, _scores(network, strips)))
+        ballots = [list(map(decoder.ballot, _scores(network, strips))) for network, decoder in self._voters]
+        return [vote(own) for own in zip(*ballots, strict=True)]
 
-    def read(self, strip: Pixels, frame: StripFrame, size: tuple[int, int]) -> Line:
-        """The line in `strip`, placed by `frame` on a page of `size`. IDs are left empty."""
-        characters = self.characters(strip)
-        words = split_words(characters)
-        boxes = fit_boxes(strip, words) if words else []
-        line = place_line(*in_reading_order(words, boxes, self.right_to_left), frame, size)
-        line.disagreement = characters.disagreement
-        return line
+    def read(self, cuts: Sequence[Cut]) -> list[Line]:
+        """The lines, without IDs."""
+        readings = self.characters([cut.strip for cut in cuts])
+        words = list(map(split_words, readings))
+        boxes = [fit_boxes(cut.strip, own) if own else [] for cut, own in zip(cuts, words, strict=True)]
+        lines = []
+        for cut, reading, own_words, own_boxes in zip(cuts, readings, words, boxes, strict=True):
+            lines.append(
+                place_line(*in_reading_order(own_words, own_boxes, self.right_to_left), cut.frame, cut.size)
+            )
+            lines[-1].disagreement = reading.disagreement
+        return lines
+
+
+def _scores(network: Network, strips: Sequence[Pixels]) -> list[Floats]:
+    # One frame whose only class is the blank stands for a strip without ink.
+    return [network(strip)[0] if strip.any() else np.zeros((1, 1)) for strip in strips]

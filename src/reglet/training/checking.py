@@ -31,7 +31,7 @@ class Reading(NamedTuple):
 def read_lines(recogniser: Recogniser, samples: Sequence[LineSample]) -> list[Reading]:
     readings = []
     for sample in samples:
-        characters = recogniser.characters(plain(sample))
+        characters = recogniser.characters([plain(sample)])[0]
         text = normalize("NFC", " ".join(characters.text.split()))
         truth = graphemes(normalize("NFC", sample.text))
         confidence = fmean(characters.probabilities or [0])
