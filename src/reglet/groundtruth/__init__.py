@@ -1,0 +1,1 @@
+"""Making ground truth: aligning transcriptions, exporting line pairs and regularising."""
