@@ -30,6 +30,7 @@ def ocr(
     modern: bool = False,
     model: Inputs = (),
     layout_model: str | PathLike[str] | None = None,
+    typography: str | PathLike[str] | None = None,
     overlay: bool = False,
     overwrite: bool = False,
     jobs: int | None = None,
@@ -41,8 +42,8 @@ def ocr(
     """
     if overlay and output is None:
         raise UsageError("overlays are files", advice="Give an output folder.")
-    segmenter = None if layout_model is None else Path(layout_model)
-    settings = Settings(lines, modern, tuple(as_paths(model)), segmenter, max_megapixels)
+    others = (None if path is None else Path(path) for path in (layout_model, typography))
+    settings = Settings(lines, modern, tuple(as_paths(model)), next(others), next(others), max_megapixels)
     formats = formats.split(",") if isinstance(formats, str) else formats
     target = None if output is None else Output(Path(output), formats, overlay, overwrite)
     outcomes = sorted(run(inputs, target, settings, jobs=jobs), key=lambda outcome: outcome.index)

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import compress
 from typing import NamedTuple
 
 Point = tuple[int, int]
 Points = tuple[Point, ...]
+
+_STYLE_WORDS = ("bold", "italic", "small-caps", "letter-spaced")
 
 
 class Box(NamedTuple):
@@ -44,6 +47,24 @@ class RegionKind(StrEnum):
     OTHER = "other"
 
 
+class TextStyle(NamedTuple):
+    family: str = ""
+    bold: bool = False
+    italic: bool = False
+    small_caps: bool = False
+    letter_spaced: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> TextStyle:
+        """The style that `str` spells so, such as "antiqua italic"."""
+        words = name.split()
+        family = " ".join(word for word in words if word not in _STYLE_WORDS)
+        return cls(family, *(word in words for word in _STYLE_WORDS))
+
+    def __str__(self) -> str:
+        return " ".join([self.family, *compress(_STYLE_WORDS, self[1:])]).strip()
+
+
 @dataclass(slots=True)
 class Word:
     id: str
@@ -55,6 +76,7 @@ class Word:
     #: For half of a word broken over two lines: the whole word, if a file states it (SUBS_CONTENT).
     whole_word: str | None = None
     illegible: bool = False
+    style: TextStyle | None = None
 
 
 @dataclass(slots=True)

@@ -35,8 +35,12 @@ class Reader:
             read_model(Path(path), "recognition")
             for path in settings.models or [shipped_model("recognition")]
         ]
-        self.recogniser = Recogniser(voters)
         hashes = {"recognition": " ".join(model.sha256 for model in voters)}
+        typography = None
+        if settings.typography:
+            typography = read_model(Path(settings.typography), "typography")
+            hashes["typography"] = typography.sha256
+        self.recogniser = Recogniser(voters, typography)
         if not settings.lines:
             layout = read_model(Path(settings.layout_model or shipped_model("layout")), "layout")
             self._segment = Segmenter(layout, right_to_left=self.recogniser.right_to_left)

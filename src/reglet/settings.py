@@ -18,6 +18,8 @@ class Settings:
     #: Model files to use in place of the shipped ones. Several recognition models vote.
     models: tuple[Path, ...] = ()
     layout_model: Path | None = None
+    #: A model that gives each word its text style.
+    typography: Path | None = None
     max_megapixels: float = MAX_MEGAPIXELS
 
     def recorded(self) -> dict[str, str]:

@@ -51,7 +51,7 @@ def read_pages(batch: list[PageTask]) -> list[PageResult]:
 
     job, threads = batch[0].job, batch[0].threads
     settings = job.settings
-    reader = _reader(settings, *map(_stamp, (*settings.models, settings.layout_model)))
+    reader = _reader(settings, *map(_stamp, (*settings.models, settings.layout_model, settings.typography)))
     scans = [read_scan(task.path, task.frame, settings.max_megapixels) for task in batch]
     pages = reader.read_all(scans, [task.name.rpartition("/")[2] for task in batch], threads)
     return list(map(_result, batch, scans, pages))

@@ -31,6 +31,7 @@ def ocr(
         list[Path] | None, typer.Option(help="A recognition model of your own. Several vote.")
     ] = None,
     layout_model: Annotated[Path | None, typer.Option(help="A layout model of your own.")] = None,
+    typography: Annotated[Path | None, typer.Option(help="A model that labels words' styles.")] = None,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, help="Cores to use. Default: all.")
     ] = None,
@@ -46,7 +47,7 @@ def ocr(
 
     started = time.monotonic()
     target = Output(output, formats.lower().replace(",", " ").split(), overlay, overwrite)
-    settings = Settings(lines, modern, tuple(model or ()), layout_model, max_megapixels)
+    settings = Settings(lines, modern, tuple(model or ()), layout_model, typography, max_megapixels)
     total, failed, notices = 0, 0, Counter[str]()
     with progress_bar("Reading") as progress:
         for total, outcome in enumerate(run(inputs, target, settings, jobs=jobs, return_pages=False), 1):

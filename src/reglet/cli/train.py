@@ -10,7 +10,8 @@ from unicodedata import combining, name
 import typer
 
 from reglet.cli.progress import progress_bar
-from reglet.errors import ExitCode, UsageError
+from reglet.cli.typography import named_styles
+from reglet.errors import ExitCode
 
 if TYPE_CHECKING:
     from reglet.training.report import TrainingReport
@@ -51,10 +52,6 @@ def train(
     """Adapt a model to your book, from corrected lines or pages."""
     from reglet.training import api
 
-    if any("=" not in entry[1:] for entry in style or ()):
-        raise UsageError(
-            "a style is a label, '=' and a name", advice="Write it like --style 'b=fraktur bold'."
-        )
     told = time.monotonic()
     try:
         with progress_bar("Training") as bar:
@@ -76,7 +73,7 @@ def train(
                 folds=folds,
                 validation=validation or (),
                 images=images,
-                styles=dict(entry.split("=", 1) for entry in style or ()),
+                styles=named_styles(style),
                 epochs=epochs,
                 augment=augment,
                 seed=seed,

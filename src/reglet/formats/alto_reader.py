@@ -12,10 +12,10 @@ from reglet.formats.builder import (
     namespace_prefix,
     per_grapheme,
 )
-from reglet.formats.labels import apply_label, marks_illegible, meaning_of
+from reglet.formats.labels import ALTO_STYLE_FLAGS, apply_label, marks_illegible, meaning_of
 from reglet.formats.metadata import notices_from_text, settings_from_json
 from reglet.formats.region_order import settle_order
-from reglet.page import Box, Line, OrderGroup, Page, Points, Provenance, Region, RegionKind, Word
+from reglet.page import Box, Line, OrderGroup, Page, Points, Provenance, Region, RegionKind, TextStyle, Word
 from reglet.text.hyphens import HYPHENS
 
 _BLOCKS = {
@@ -42,6 +42,7 @@ class _AltoReader:
         ns = namespace_prefix(page)
         self.line_tag, self.string_tag, self.hyphen_tag = ns + "TextLine", ns + "String", ns + "HYP"
         self.shape_tag = ns + "Shape"
+        self.styles = {style.get("ID"): style for style in root.iterfind("{*}Styles/{*}TextStyle")}
         self.next_block: dict[str, str] = {}
 
     def read(self, is_alone: bool) -> Page:
@@ -186,11 +187,28 @@ class _AltoReader:
             # Before version 4.2 a baseline was one height.
             line.baseline = self.builder.baseline(f"{box.left} {height} {box.right} {height}", line.id)
 
+    def _style(self, string: Element) -> TextStyle | None:
+        """The nearest text style that a word or its ancestors refer to, with the word's own additions."""
+        ids = (
+            name
+            for element in (string, *string.iterancestors())
+            for name in element.get("STYLEREFS", "").split()
+        )
+        stated = next((self.styles[name] for name in ids if name in self.styles), string)
+        flags = f"{stated.get('FONTSTYLE', '')} {string.get('STYLE', '')}".split()
+        family = stated.get("FONTFAMILY", "").strip()
+        bare = family.removesuffix("letter-spaced").strip()
+        style = TextStyle(bare, *(flag in flags for flag in ALTO_STYLE_FLAGS))._replace(
+            letter_spaced=bare != family
+        )
+        return style if any(style) else None
+
     def _word(self, string: Element, content: str) -> Word:
         get = string.get
         word_id = self.builder.claim_id(get("ID"), "wd")
         confidence = self.builder.confidence(get("WC"), word_id)
         word = Word(word_id, self._outline(string, word_id), clean(content), confidence)
+        word.style = self._style(string) if self.styles or get("STYLE") else None
         if len(string) and (glyphs := string.findall("{*}Glyph[@GC]")):
             values = self.builder.confidences([glyph.get("GC", "") for glyph in glyphs], word_id)
             word.character_confidences = per_grapheme(content, values)

@@ -1,7 +1,9 @@
 """Writing ALTO 4, in the subset that versions 4.2 to 4.4 all accept."""
 
 from collections.abc import Sequence
+from itertools import compress, starmap
 
+from reglet.formats.labels import ALTO_STYLE_FLAGS
 from reglet.formats.markup import (
     XML_DECLARATION,
     Canvas,
@@ -14,7 +16,7 @@ from reglet.formats.markup import (
     spelled,
 )
 from reglet.formats.metadata import notice_as_text, settings_as_json
-from reglet.page import Line, Page, Points, Region, RegionKind, Word
+from reglet.page import Line, Page, Points, Region, RegionKind, TextStyle, Word
 from reglet.text.graphemes import graphemes
 from reglet.text.hyphens import broken_lines, join_halves, split_hyphen
 
@@ -37,6 +39,7 @@ class _AltoWriter:
         self.ids = Ids()
         self.out: list[str] = []
         self.tags: dict[tuple[str, bool], str] = {}
+        self.styles: dict[TextStyle, str] = {}
         # Lines are keyed by identity, as their IDs may clash.
         self.words = {id(line): spaced_words(line) for region in page.regions for line in region.lines}
         self.begun: dict[int, str] = {}
@@ -66,6 +69,7 @@ class _AltoWriter:
             XML_DECLARATION,
             _ROOT,
             *self._description(),
+            *(["<Styles>", *starmap(_text_style, self.styles.items()), "</Styles>"] if self.styles else ()),
             *(["<Tags>", *tags, "</Tags>"] if tags else ()),
             f'<Layout>\n<Page ID="{self.ids.claim("page")}" PHYSICAL_IMG_NR="1" {size}{confidence}>',
             f'<PrintSpace HPOS="0" VPOS="0" {size}>',
@@ -162,6 +166,10 @@ class _AltoWriter:
         attributes += _confidence(word.confidence)
         if word.character_confidences:
             attributes += f' CC="{_digits(word)[: len(content)]}"'
+        if word.style:
+            if word.style not in self.styles:
+                self.styles[word.style] = self.ids.claim(f"style{len(self.styles) + 1}")
+            attributes += f' STYLEREFS="{self.styles[word.style]}"'
         if word.illegible:
             attributes += self._tag_references(None, ["illegible"])
         start = f'<String ID="{self.ids.claim(word.id)}"{self._position(word.outline)}'
@@ -178,6 +186,12 @@ class _AltoWriter:
         if len(outline) < 3 or is_rectangle(outline):
             return ""
         return f'<Shape><Polygon POINTS="{self.canvas.points(outline)}"/></Shape>'
+
+
+def _text_style(style: TextStyle, style_id: str) -> str:
+    family = str(TextStyle(style.family, letter_spaced=style.letter_spaced))
+    attributes = {"FONTFAMILY": escape(family), "FONTSTYLE": " ".join(compress(ALTO_STYLE_FLAGS, style[1:]))}
+    return f'<TextStyle ID="{style_id}"' + "".join(f' {k}="{v}"' for k, v in attributes.items() if v) + "/>"
 
 
 def _confidence(value: float | None) -> str:

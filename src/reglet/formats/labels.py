@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from reglet.page import Region, RegionKind
 
+#: Each format's names for the flags of a `TextStyle`. ALTO has none for letter-spacing.
+PAGE_STYLE_FLAGS = ("bold", "italic", "smallCaps", "letterSpaced")
+ALTO_STYLE_FLAGS = ("bold", "italics", "smallcaps")
+
 #: The types that the PAGE schema allows on a TextRegion.
 TEXT_ROLES = (
     *("paragraph", "heading", "caption", "header", "footer", "page-number", "drop-capital", "credit"),

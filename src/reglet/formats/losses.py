@@ -7,7 +7,7 @@ from reglet.page import Line, OrderGroup, Page, Region, RegionKind, Word
 
 _UNREAD_ELEMENTS = {
     "character outlines": "Glyph charParams",
-    "fonts and styles": "TextStyle ParagraphStyle formatting em strong b i",
+    "fonts and styles": "ParagraphStyle formatting em strong b i",
     "alternative readings": "ALTERNATIVE Variant charRecVariants wordRecVariants",
     "page borders and margins": "Border TopMargin LeftMargin RightMargin BottomMargin",
     "references to derived images": "AlternativeImage",
@@ -15,7 +15,10 @@ _UNREAD_ELEMENTS = {
     "named entities": "NamedEntityTag",
     "user-defined metadata": "UserDefined TranskribusMetadata",
 }
-_UNREAD_ATTRIBUTES = {"languages": "primaryLanguage language LANG lang"}
+_UNREAD_ATTRIBUTES = {
+    "languages": "primaryLanguage language LANG lang",
+    "font sizes and colours": "fontSize xHeight textColour textColourRgb FONTSIZE FONTCOLOR",
+}
 _STEPS = ("MetadataItem", "Processing", "OCRProcessing")
 
 
@@ -36,6 +39,9 @@ def unread_details(source: Source) -> list[str]:
         if name == "TextEquiv" and previous == "Unicode" and _follows_own_kind(element):
             names.add("ALTERNATIVE")
         previous = name
+    # Styles are kept on words alone.
+    if "TextStyle" in names and names.isdisjoint(("Word", "String")):
+        names.add("ParagraphStyle")
     details = [detail for detail, signs in _UNREAD_ELEMENTS.items() if names.intersection(signs.split())]
     details += [
         detail for detail, signs in _UNREAD_ATTRIBUTES.items() if attributes.intersection(signs.split())
@@ -79,6 +85,7 @@ def unwritable_details(page: Page, target: str) -> list[str]:
         ),
         "orientations": ("hocr", any(region.orientation or region.reading_orientation for region in regions)),
         "bends in baselines": ("hocr", any(len(line.baseline) > 2 for line in lines)),
+        "words' styles": ("txt hocr", any(word.style for word in words)),
         "marks of illegibility": ("txt hocr", any(element.illegible for element in elements)),
         "whole forms of hyphenated words": ("txt page hocr", any(word.whole_word for word in words)),
         "words that are empty, unspaced or at odds with their line": (

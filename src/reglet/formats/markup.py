@@ -144,5 +144,6 @@ def _as_one(parts: list[Word], text: str) -> Word:
     )
     if all(part.character_confidences for part in parts):
         word.character_confidences = tuple(value for part in parts for value in part.character_confidences)
+    word.style = max(parts, key=lambda part: len(part.text)).style
     word.illegible = any(part.illegible for part in parts)
     return word

@@ -13,10 +13,21 @@ from reglet.formats.builder import (
     namespace_prefix,
     per_grapheme,
 )
-from reglet.formats.labels import PAGE_REGIONS, apply_label, marks_illegible, meaning_of
+from reglet.formats.labels import PAGE_REGIONS, PAGE_STYLE_FLAGS, apply_label, marks_illegible, meaning_of
 from reglet.formats.line_order import by_position, by_stated_text, plainly_descend
 from reglet.formats.region_order import settle_order
-from reglet.page import Line, Notice, OrderGroup, Page, Points, Provenance, Region, RegionKind, Word
+from reglet.page import (
+    Line,
+    Notice,
+    OrderGroup,
+    Page,
+    Points,
+    Provenance,
+    Region,
+    RegionKind,
+    TextStyle,
+    Word,
+)
 
 _REGIONS = {**PAGE_REGIONS, "TableCell": (RegionKind.TEXT, None), "FrameRegion": (RegionKind.OTHER, "custom")}
 _CUSTOM_LABEL = re.compile(r"structure\s*\{[^}]*?\btype:([^;}]*)")
@@ -54,6 +65,7 @@ class _PageReader:
         self.with_line_outlines = line_outlines
         self.builder = PageBuilder(page.get("imageWidth"), page.get("imageHeight"))
         self.ns = namespace_prefix(page)
+        self.has_styles = words and next(page.iter(self.ns + "TextStyle"), None) is not None
 
     def read(self) -> Page:
         page = self.builder.page
@@ -218,6 +230,7 @@ class _PageReader:
         text, confidence = self._text(element, word_id)
         word = Word(word_id, self._outline(element, word_id), clean(text), confidence)
         word.illegible = _is_illegible(element)
+        word.style = self._style(element) if self.has_styles else None
         if stored := _CUSTOM_CONFIDENCES.search(element.get("custom", "")):
             word.character_confidences = per_grapheme(
                 text, self.builder.confidences(stored[1].split(), word_id)
@@ -228,6 +241,15 @@ class _PageReader:
             if known := [confidence for _, confidence in glyphs if confidence is not None]:
                 word.character_confidences = per_grapheme(word.text, known)
         return word
+
+    def _style(self, word: Element) -> TextStyle | None:
+        """A word's own style, or else its line's or its region's."""
+        for element in (word, *word.iterancestors(self.ns + "TextLine", self.ns + "TextRegion")):
+            if (stated := self._child(element, "TextStyle")) is not None:
+                flags = (stated.get(flag) in ("true", "1") for flag in PAGE_STYLE_FLAGS)
+                style = TextStyle(stated.get("fontFamily", "").strip(), *flags)
+                return style if any(style) else None
+        return None
 
     def _outline(self, element: Element, element_id: str) -> Points:
         return self.builder.outline(self._spelled_outline(element), element_id)

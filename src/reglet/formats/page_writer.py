@@ -3,8 +3,9 @@
 import re
 import time
 from collections import defaultdict
+from itertools import compress
 
-from reglet.formats.labels import PAGE_REGIONS, TEXT_ROLES
+from reglet.formats.labels import PAGE_REGIONS, PAGE_STYLE_FLAGS, TEXT_ROLES
 from reglet.formats.markup import XML_DECLARATION, Canvas, Ids, escape, fraction, provenance_of, spelled
 from reglet.page import Line, OrderGroup, Page, Points, Region, RegionKind, Word
 
@@ -125,6 +126,10 @@ class _PageWriter:
             figures = spelled(word.character_confidences, _THOUSANDTHS)
             remarks += f' custom="confidences {{characters:{" ".join(figures)};}}"'
         content = self._coords(word.outline) + _text(word.text, word.confidence)
+        if style := word.style:
+            flags = "".join(f' {flag}="true"' for flag in compress(PAGE_STYLE_FLAGS, style[1:]))
+            family = style.family and f' fontFamily="{escape(style.family)}"'
+            content += f"<TextStyle{family}{flags}/>"
         return f'<Word id="{self.ids.claim(word.id)}"{remarks}>{content}</Word>'
 
     def _coords(self, outline: Points) -> str:

@@ -31,7 +31,14 @@ def place_line(words: list[WordReading], boxes: list[Box], frame: StripFrame, si
         points[2 * count : 3 * count],
         sum(confidences) / len(confidences) if confidences else 0.0,
         [
-            Word("", corners[4 * index : 4 * index + 4], word.text, word.confidence, word.confidences)
+            Word(
+                "",
+                corners[4 * index : 4 * index + 4],
+                word.text,
+                word.confidence,
+                word.confidences,
+                style=word.style,
+            )
             for index, word in enumerate(words)
         ],
     )

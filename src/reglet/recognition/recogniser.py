@@ -13,6 +13,7 @@ from reglet.page import Line
 from reglet.recognition.decoding import Characters, Decoder
 from reglet.recognition.direction import in_reading_order
 from reglet.recognition.placing import place_line
+from reglet.recognition.typography import StyleReader
 from reglet.recognition.voting import vote
 from reglet.recognition.word_boxes import fit_boxes
 from reglet.recognition.words import split_words
@@ -29,7 +30,8 @@ class Cut(NamedTuple):
 class Recogniser:
     """One network, or several that vote."""
 
-    def __init__(self, models: Sequence[ModelFile]) -> None:
+    def __init__(self, models: Sequence[ModelFile], typography: ModelFile | None = None) -> None:
+        self._styled = typography and StyleReader(typography)
         self._voters = [
             (Network(model, number), Decoder(model.card["alphabet"]))
             for model in models
@@ -49,6 +51,8 @@ class Recogniser:
         """The lines, without IDs."""
         readings = self.characters([cut.strip for cut in cuts])
         words = list(map(split_words, readings))
+        if self._styled:
+            words = [self._styled(cut.strip, own) for cut, own in zip(cuts, words, strict=True)]
         boxes = [fit_boxes(cut.strip, own) if own else [] for cut, own in zip(cuts, words, strict=True)]
         lines = []
         for cut, reading, own_words, own_boxes in zip(cuts, readings, words, boxes, strict=True):

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import combining, normalize
 
+from reglet.page import TextStyle
 from reglet.recognition.decoding import Characters
 from reglet.recognition.strips import FRAME_WIDTH
 from reglet.text.graphemes import graphemes
@@ -20,6 +21,7 @@ class WordReading(NamedTuple):
     #: The strip's columns at which the first and the last character were seen.
     first: int
     last: int
+    style: TextStyle | None = None
 
     @property
     def confidence(self) -> float:

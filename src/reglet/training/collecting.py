@@ -1,7 +1,7 @@
 """Gathering a user's ground truth: line pairs, and PAGE or ALTO files with their scans."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.decode import load_grey
 from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.suffixes import IMAGE_SUFFIXES
-from reglet.page import Page
+from reglet.page import Line, Page
 from reglet.training.line_augmentation import holds_its_text
 from reglet.training.samples import LineSample, sample_from_line_image, sample_from_page
 
@@ -63,14 +63,20 @@ class GroundTruth:
         self.left_out.append(Remark(place, reason))
 
 
-def collect_lines(inputs: list[Path], images: Path | None = None) -> GroundTruth:
+def collect_lines(
+    inputs: list[Path],
+    images: Path | None = None,
+    target: Callable[[Line], str | None] = lambda line: line.text,
+    lacking: str = "has no text",
+) -> GroundTruth:
+    """`target` gives what to learn from a line of a page, and `lacking` says why there is nothing."""
     truth, finder = GroundTruth(), ScanFinder(images)
     for path in ground_truth_files(inputs):
         try:
             if path.name.lower().endswith(_PAIR_SUFFIX):
                 _add_pair(truth, path, finder)
             else:
-                _add_page(truth, path, finder)
+                _add_page(truth, path, finder, target, lacking)
         except InputError as error:
             truth.left_out.append(Remark(str(error.file or path), error.cause))
     return truth
@@ -134,17 +140,19 @@ def load_annotated(path: Path, finder: ScanFinder) -> tuple[Page, Pyramid]:
     return page, Pyramid(grey)
 
 
-def _add_page(truth: GroundTruth, path: Path, finder: ScanFinder) -> None:
+def _add_page(
+    truth: GroundTruth, path: Path, finder: ScanFinder, target: Callable[[Line], str | None], lacking: str
+) -> None:
     page, pyramid = load_annotated(path, finder)
     if not page.text:
         raise InputError("has no text", path)
     for line, track in zip(page.lines, measure_tracks(pyramid, page.lines), strict=True):
         place = f"{path}, line {line.id}"
-        if not line.text:
-            truth.left_out.append(Remark(place, "has no text"))
+        if not (text := target(line)):
+            truth.left_out.append(Remark(place, lacking))
         elif line.illegible or any(word.illegible for word in line.words):
             truth.left_out.append(Remark(place, "is marked as illegible"))
         elif not track:
             truth.left_out.append(Remark(place, "has no outline, or does not run level"))
         else:
-            truth.add(place, sample_from_page(pyramid, track, _spelling(line.text)))
+            truth.add(place, sample_from_page(pyramid, track, _spelling(text)))
