@@ -30,6 +30,12 @@ def test_spaces_are_repaired_and_the_truths_letter_forms_taken(corrector):
     ]
 
 
+def test_a_whole_text_on_one_line(corrector):
+    assert corrector.correct(["tbe old miller " * 150 + "b" * 1200], force=True) == [
+        "the old miller " * 150 + "b" * 1200
+    ]
+
+
 def test_drobacs_method_mends_letters_and_leaves_spaces(corpus):
     corrected = train_corrector(corpus.pairs, corpus.development, method="words").correct(corpus.read)
     assert errors(corpus.true, corrected) < 0.8 * errors(corpus.true, corpus.read)

@@ -55,6 +55,11 @@ def test_a_line_of_which_a_word_is_left_out_is_no_ground_truth():
     assert place(RUNNING.replace("mußten ", ""), READ).texts == [*PRINTED[:2], None, *PRINTED[3:]]
 
 
+def test_a_sign_that_was_not_read_goes_to_its_row_or_is_left_over():
+    assert place("\n".join(PRINTED).replace("Als", "**) Als"), READ).texts[-1] == f"**) {PRINTED[-1]}"
+    assert place(RUNNING.replace("drei", "**) drei"), READ).left_over == ["**)"]
+
+
 def test_a_badly_read_line_is_known_by_its_neighbours():
     assert place(RUNNING, [*READ[:2], "tcr: Dlc Sehuc nmßtcu niablcu, bcr", *READ[3:]]).texts == PRINTED
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,9 @@ from reglet.correction.settings import Settings
 from reglet.correction.word_search import WordSearch
 
 Search = LineSearch | WordSearch
+
+# A whole text on one line is searched in pieces, to keep the work linear. No word is so long.
+_PIECE = re.compile(r"(\S.{0,998})(?= |$)|(\S+)")
 
 
 @dataclass(frozen=True)
@@ -124,5 +128,6 @@ class Corrector:
 def propose(search: Search, line: str, *, forms_only: bool = False) -> str:
     """The search's reading. A line is never emptied, and its spacing is tidied only with other changes."""
     tidy = " ".join(line.split())
-    found = normalize("NFC", " ".join(search(tidy, forms_only=forms_only).split())) if tidy else ""
+    pieces = (search(piece, forms_only=forms_only) if piece else rest for piece, rest in _PIECE.findall(tidy))
+    found = normalize("NFC", " ".join(" ".join(pieces).split()))
     return found if found and found != tidy else line

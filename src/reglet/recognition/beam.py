@@ -17,7 +17,7 @@ _MARGIN = 7.0
 _MOST_RIVALS = 4
 _WIDTH = 8
 #: The language model's weight against the network's.
-WEIGHT = 0.4
+WEIGHT = 0.5
 # A model of text without these forms still knows the letters behind them.
 _PLAIN_FORMS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "⸗": "-", "„": '"', "“": '"', "”": '"'}
 _UNKNOWN_FORM = 9.0

@@ -179,14 +179,16 @@ class _Placer:
         """Two lines that meet agree on one cut, which also shares out the letters that neither has read."""
         for first, second in pairwise(sorted(self.spans, key=self.spans.__getitem__)):
             (start, left, _), (right, end, _) = self.spans[first], self.spans[second]
-            # Whole words between them could belong to either, or to a line that was not found.
-            whole_words = left < right and max(self.source.gaps[left], self.source.gaps[right]) <= Gap.SPACE
-            if right - left >= _MISSING_WORD or whole_words:
+            is_own_row = left < right and self.source.gaps[left] is self.source.gaps[right] is Gap.ROW
+            if right - left >= _MISSING_WORD or is_own_row:
                 continue
-            _, cut = min(
-                (self._cost(first, start, cut) + self._edits(second, cut, end), cut)
+            costs = {
+                cut: round(self._cost(first, start, cut) + self._edits(second, cut, end), 3)
                 for cut in range(max(start + 1, left - _BAND), min(end, right + _BAND))
-            )
+            }
+            cut = min(costs, key=costs.__getitem__)
+            if left < right and costs[left] == costs[right] == costs[cut]:
+                continue  # Nothing tells to which of the two they belong.
             self._take(first, self._span(first, start, cut))
             self._take(second, self._span(second, cut, end))
 
