@@ -8,11 +8,12 @@ from pathlib import Path
 import torch
 
 from recipes import real_data, synthetic_lines
+from recipes.cards import shipped_card
 from recipes.run import Run
 from recipes.sources import sources
 from recipes.synthetic_pages import Stock, book_page, cut_areas, newspaper_page
-from reglet.model_file import read_model, write_model
-from reglet.training.export import load_weights, store
+from reglet.model_file import write_model
+from reglet.training.export import store
 from reglet.training.layout_net import LayoutNet
 from reglet.training.layout_samples import PageSample
 from reglet.training.layout_targets import random_view
@@ -70,8 +71,6 @@ def main() -> None:
     rng = random.Random(0)
     validation = [random_view(page, rng) for page in held_out for _ in range(2)]
     network = LayoutNet()
-    if run.options.start:
-        load_weights(network, read_model(run.options.start, "layout"))
     run.resume(network)
 
     def validation_loss() -> float:
@@ -91,7 +90,7 @@ def main() -> None:
 
     run.follow(network, steps(), lambda: f"validation loss {validation_loss():.4f}")
     examples = [random_view(page, rng).ink for page in rng.choices(pages, weights, k=150)]
-    card = {"views_seen": run.seen, "validation_loss": round(validation_loss(), 4)}
+    card = shipped_card("layout", samples_seen=run.seen, validation_loss=round(validation_loss(), 4))
     write_model(run.output, "layout", card, [store(network, examples)])
     print(f"Wrote {run.output}: validation loss {card['validation_loss']}")
 

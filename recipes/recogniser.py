@@ -7,11 +7,12 @@ from itertools import takewhile
 from pathlib import Path
 
 from recipes import real_data, synthetic_lines
+from recipes.cards import shipped_card
 from recipes.convention import ALPHABET
 from recipes.run import Run
 from recipes.sources import sources
-from reglet.model_file import read_model, write_model
-from reglet.training.export import load_weights, store
+from reglet.model_file import write_model
+from reglet.training.export import store
 from reglet.training.line_augmentation import natural_width, plain
 from reglet.training.optimiser import Optimiser
 from reglet.training.recogniser_net import RecogniserNet
@@ -58,8 +59,6 @@ def main() -> None:
     training, held_out = split_lines(run.work)
     validation = [line for lines in held_out.values() for line in lines]
     network = RecogniserNet(len(ALPHABET) + 1)
-    if run.options.start:
-        load_weights(network, read_model(run.options.start, "recognition"))
     run.resume(network)
 
     def validation_error(lines: list[LineSample]) -> float:
@@ -71,15 +70,17 @@ def main() -> None:
         for batch in takewhile(lambda _: run.progress() < 1, batches(training, random.Random(run.seen)))
     )
     run.follow(network, steps, lambda: f"CER {validation_error(validation[::3]):.2%}")
-    card = {
-        "alphabet": ALPHABET,
-        "size": network.size,
-        "lines_seen": run.seen,
-        "validation_cer": round(validation_error(validation), 4),
+    scores = {
+        "method": "CER on held-out lines of the training books. For unseen books see docs/benchmarks.md.",
+        "all": round(validation_error(validation), 4),
+        **{name: round(validation_error(lines), 4) for name, lines in held_out.items() if len(lines) >= 25},
     }
+    card = shipped_card(
+        "recognition", alphabet=ALPHABET, size=network.size, samples_seen=run.seen, scores=scores
+    )
     examples = [plain(line) for line in random.Random(0).sample(training, 300)]
     write_model(run.output, "recognition", card, [store(network, examples)])
-    print(f"Wrote {run.output}: validation CER {card['validation_cer']:.2%}")
+    print(f"Wrote {run.output}: validation CER {scores['all']:.2%}")
 
 
 if __name__ == "__main__":

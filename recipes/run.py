@@ -8,6 +8,8 @@ from pathlib import Path
 import cv2
 import torch
 
+from reglet.model_file import read_model
+from reglet.training.export import load_weights
 from reglet.training.optimiser import to_best_device
 
 
@@ -33,6 +35,10 @@ class Run:
         cv2.setNumThreads(1)
 
     def resume(self, network: torch.nn.Module) -> None:
+        if self.options.start:
+            start = read_model(self.options.start)
+            load_weights(network, start)
+            self.seen = start.card["samples_seen"]
         if self._checkpoint.exists():
             state = torch.load(self._checkpoint, map_location="cpu")
             network.load_state_dict(state["weights"])
