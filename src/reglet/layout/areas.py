@@ -13,6 +13,7 @@ _LEAST_PICTURE = (3.5 * BODY) ** 2
 _LEAST_CAPITAL = (1.5 * BODY) ** 2
 _LEAST_RULE_CELLS = 7
 _BROKEN_RULE_CELLS = 7
+_CELL_CORNERS = [[0, 0], [1, 0], [1, 1], [0, 1]]
 
 
 class Rules(NamedTuple):
@@ -24,17 +25,17 @@ class Rules(NamedTuple):
 
 def find_pictures(survey: Survey) -> list[Floats]:
     mask = cv2.morphologyEx(survey.marked(Channel.PICTURE), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    return _rectangles(mask, _LEAST_PICTURE)
+    return _patches(mask, _LEAST_PICTURE)
 
 
 def find_drop_capitals(survey: Survey) -> list[Floats]:
-    return _rectangles(survey.marked(Channel.DROP_CAPITAL), _LEAST_CAPITAL)
+    return _patches(survey.marked(Channel.DROP_CAPITAL), _LEAST_CAPITAL)
 
 
 def find_rules(survey: Survey) -> Rules:
     marked = survey.marked(Channel.SEPARATOR)
     level, upright = _runs(marked, upright=False), _runs(marked, upright=True)
-    return Rules(_rectangles(level, 0), _rectangles(upright, 0), upright)
+    return Rules(_patches(level), _patches(upright), upright)
 
 
 def _runs(marked: Pixels, *, upright: bool) -> Pixels:
@@ -46,13 +47,11 @@ def _runs(marked: Pixels, *, upright: bool) -> Pixels:
     return cv2.morphologyEx(cv2.bitwise_and(long, marked), cv2.MORPH_CLOSE, kernel(_BROKEN_RULE_CELLS))
 
 
-def _rectangles(mask: Pixels, least_area: float) -> list[Floats]:
-    """The corners of the smallest rectangle around each patch, whatever its tilt."""
-    rectangles: list[Floats] = []
+def _patches(mask: Pixels, least_area: float = 0) -> list[Floats]:
+    """The convex outline of each patch of cells."""
+    patches: list[Floats] = []
     for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        (x, y), (width, height), angle = cv2.minAreaRect(contour)
-        area = (cv2.contourArea(contour) + cv2.arcLength(contour, True) / 2 + 1) * STRIDE**2
-        if area >= least_area:
-            corners = cv2.boxPoints(((x + 0.5, y + 0.5), (width + 1, height + 1), angle))
-            rectangles.append(corners.astype(float) * STRIDE)
-    return rectangles
+        if (cv2.contourArea(contour) + cv2.arcLength(contour, True) / 2 + 1) * STRIDE**2 >= least_area:
+            corners = np.add(contour, _CELL_CORNERS).reshape(-1, 2).astype(np.int32)
+            patches.append(cv2.convexHull(corners).reshape(-1, 2).astype(float) * STRIDE)
+    return patches

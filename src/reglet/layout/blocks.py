@@ -13,6 +13,14 @@ _WIDEST_PITCH = 4.2
 _INDENT = 0.8
 
 
+def marginal_lines(rows: Rows, marked: list[bool]) -> list[bool]:
+    """Which of the lines that the network marked are notes: those much shorter than the text's lines."""
+    lengths, is_marked = rows.right - rows.left, np.array(marked, bool)
+    if is_marked.all():
+        return [False] * len(marked)
+    return list(is_marked & (lengths < 0.5 * np.quantile(lengths[~is_marked], 0.75)))
+
+
 def gather_blocks(rows: Rows, marginal: list[bool], level_rules: Floats) -> list[list[int]]:
     """Each block's lines, from the top."""
     below = [_lines_below(rows, index, marginal) for index in range(len(rows))]

@@ -15,53 +15,40 @@ class Capital(NamedTuple):
     track: Track
 
 
-def settle_capitals(
-    traces: list[Trace], outlines: list[Floats], pictures: list[Floats]
-) -> tuple[list[Trace], dict[int, Capital], list[Floats]]:
-    """The lines cut clear of the capitals, each capital by its first line, and the pictures.
-
-    A capital that begins no line is a picture, and a picture that is a capital is none.
-    """
-    traces, first_lines = list(traces), []
+def settle_capitals(traces: list[Trace], outlines: list[Floats]) -> tuple[list[Trace], dict[int, Capital]]:
+    """The lines, cut clear of the capitals, and each capital by the line that it begins."""
+    lines, capitals = dict(enumerate(traces)), {}
     for outline in outlines:
-        (left, top), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
-        tracks = {
-            place: trace.track for place, trace in enumerate(traces) if top < trace.track.ys[0] < bottom
+        (left, top), (right, bottom) = outline.min(axis=0).tolist(), outline.max(axis=0).tolist()
+        near = {
+            place: track
+            for place, trace in lines.items()
+            if top < (track := trace.track).ys[0] < bottom
+            and left - track.body < track.left < right + 2.5 * track.body
         }
-        beside = [
-            place
-            for place, track in tracks.items()
-            if left - track.body < track.left < right + 2.5 * track.body and track.right > right + track.body
-        ]
-        overlapping = [_overlap(outline, picture) > 0.5 for picture in pictures]
-        first = min(beside, key=lambda place: tracks[place].ys[0], default=None)
-        if first is None or not 1.2 * tracks[first].body < bottom - top or right - left > 2 * (bottom - top):
-            pictures = pictures if any(overlapping) or first is not None else [*pictures, outline]
+        beside = {place: track for place, track in near.items() if track.right > right + track.body}
+        first = min(beside, key=lambda place: beside[place].ys[0], default=None)
+        if first is None or bottom - top < 1.2 * beside[first].body or right - left > 2 * (bottom - top):
             continue
-        pictures = [picture for picture, is_same in zip(pictures, overlapping, strict=True) if not is_same]
-        for place in beside:
-            track = tracks[place]
-            if track.left < right - track.body and track.ys[0] < bottom - track.body / 2:
-                traces[place] = replace(traces[place], track=track.part(right, track.right))
+        # The lines' own starts are finer than the map of capitals.
+        middle = (left + right) / 2
+        right = min([right, *(track.left for track in beside.values() if track.left > middle)])
+        for place, track in near.items():
+            if track.right < right + track.body / 2 and place not in capitals:
+                del lines[place]  # It is the capital, seen twice.
+            elif place in beside and track.left < middle and track.ys[0] < bottom - track.body:
+                lines[place] = replace(lines[place], track=track.part(right, track.right))
         letter = Track(np.array([left, right]), np.full(2, (top + bottom) / 2), 0.8 * (bottom - top))
-        first_lines.append((traces[first], Capital(outline, letter)))
-        # A line within the capital is the capital, seen twice.
-        inside = {
-            place
-            for place, track in tracks.items()
-            if left - track.body < track.left and track.right < right + track.body
-        }
-        traces = [trace for place, trace in enumerate(traces) if place not in inside]
-    places = {id(trace): place for place, trace in enumerate(traces)}
-    return (
-        traces,
-        {places[id(line)]: capital for line, capital in first_lines if id(line) in places},
-        pictures,
+        capitals[first] = Capital(
+            np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), letter
+        )
+    return list(lines.values()), {new: capitals[old] for new, old in enumerate(lines) if old in capitals}
+
+
+def is_capital(picture: Floats, capitals: list[Capital]) -> bool:
+    """Whether a capital covers most of the picture's box."""
+    low, high = picture.min(axis=0), picture.max(axis=0)
+    shared = (
+        np.minimum(capital.outline[2], high) - np.maximum(capital.outline[0], low) for capital in capitals
     )
-
-
-def _overlap(first: Floats, second: Floats) -> float:
-    """The share of the second outline's box that the first one's covers."""
-    low, high = second.min(axis=0), second.max(axis=0)
-    shared = (np.minimum(first.max(axis=0), high) - np.maximum(first.min(axis=0), low)).clip(0)
-    return float(shared.prod() / (high - low).prod())
+    return any(sides.clip(0).prod() > (high - low).prod() / 2 for sides in shared)

@@ -26,6 +26,10 @@ class LevelFrame:
     def back(self, points: Floats) -> Floats:
         return np.asarray(points @ self._turn.T)
 
+    def squared(self, outline: Floats) -> Floats:
+        """The level rectangle around an outline."""
+        return self.back(self.boxes([outline])[0][[0, 1, 2, 1, 2, 3, 0, 3]].reshape(4, 2))
+
     def boxes(self, outlines: Sequence[Floats]) -> Floats:
         """A row of left, top, right and bottom for each outline."""
         turned = [self.level(outline) for outline in outlines]

@@ -9,8 +9,8 @@ from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.track import Track
 from reglet.inference import Network
 from reglet.layout.areas import find_drop_capitals, find_pictures, find_rules
-from reglet.layout.blocks import gather_blocks, split_paragraphs
-from reglet.layout.capitals import settle_capitals
+from reglet.layout.blocks import gather_blocks, marginal_lines, split_paragraphs
+from reglet.layout.capitals import is_capital, settle_capitals
 from reglet.layout.frame import LevelFrame, Rows
 from reglet.layout.maps import BODY
 from reglet.layout.mending import join_pieces, split_at_gutters
@@ -55,12 +55,15 @@ def find_zones(survey: Survey, right_to_left: bool = False) -> list[Zone]:
     frame = LevelFrame([trace.track for trace in traces])
     traces = split_at_gutters(traces, frame, survey.ink)
     traces = join_pieces(traces, frame, frame.boxes(rules.upright))
-    traces, capitals, pictures = settle_capitals(traces, find_drop_capitals(survey), find_pictures(survey))
-    tracks, marginal = [trace.track for trace in traces], [trace.is_marginal for trace in traces]
+    traces, capitals = settle_capitals(traces, find_drop_capitals(survey))
+    pictures = [
+        frame.squared(area) for area in find_pictures(survey) if not is_capital(area, [*capitals.values()])
+    ]
+    tracks = [trace.track for trace in traces]
     rows, level_rules = Rows(tracks, frame), frame.boxes(rules.level)
+    marginal = marginal_lines(rows, [trace.is_marginal for trace in traces])
     blocks = gather_blocks(rows, marginal, level_rules)
-    # On a page of notes alone, they are the text.
-    notes = [] if all(marginal) else [block for block in blocks if marginal[block[0]]]
+    notes = [block for block in blocks if marginal[block[0]]]
     running = [
         part for block in blocks if block not in notes for part in split_paragraphs(rows, block, capitals)
     ]
