@@ -9,7 +9,12 @@ from reglet.version import __version__ as __version__
 if TYPE_CHECKING:
     from reglet.api import PagesFailedError as PagesFailedError
     from reglet.api import ocr as ocr
+    from reglet.correction.files import correct as correct
+    from reglet.correction.training import train_corrector as train_corrector
     from reglet.evaluation.collection import evaluate as evaluate
+    from reglet.groundtruth.aligning import align as align
+    from reglet.groundtruth.exporting import export_lines as export_lines
+    from reglet.groundtruth.regularising import regularise as regularise
     from reglet.page import Page as Page
     from reglet.pipeline import Reader as Reader
     from reglet.settings import Settings as Settings
@@ -26,6 +31,11 @@ _EXPORTS = {
     "train": "reglet.training.api",
     "suggest": "reglet.training.suggesting",
     "evaluate": "reglet.evaluation.collection",
+    "correct": "reglet.correction.files",
+    "train_corrector": "reglet.correction.training",
+    "align": "reglet.groundtruth.aligning",
+    "export_lines": "reglet.groundtruth.exporting",
+    "regularise": "reglet.groundtruth.regularising",
 }
 
 

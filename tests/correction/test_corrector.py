@@ -36,6 +36,10 @@ def test_a_whole_text_on_one_line(corrector):
     ]
 
 
+def test_a_name_in_another_script_is_not_touched(corrector):
+    assert corrector.correct(["tbe miller Диро Тесума"], force=True) == ["the miller Диро Тесума"]
+
+
 def test_drobacs_method_mends_letters_and_leaves_spaces(corpus):
     corrected = train_corrector(corpus.pairs, corpus.development, method="words").correct(corpus.read)
     assert errors(corpus.true, corrected) < 0.8 * errors(corpus.true, corpus.read)

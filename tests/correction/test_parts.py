@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reglet.correction import language_model
+from reglet.correction import language_model, read_corrector, train_corrector, write_corrector
 from reglet.correction.labelling import START, label_pairs
 from reglet.correction.language_model import EDGE, LanguageModel
 from reglet.correction.lexicon import Lexicon
@@ -110,6 +110,12 @@ def dictionary(tmp_path):
 def test_hunspell_applies_affixes_in_its_own_encoding(dictionary):
     lexicon = Lexicon.read([dictionary])
     assert list(map(lexicon.accepts, ["„Muͤhlen,", "Mühlem", "мир"])) == [True, False, False]
+
+
+def test_a_corrector_carries_its_dictionary(dictionary, corpus, tmp_path):
+    write_corrector(tmp_path / "c", train_corrector(corpus.pairs[:10], lexicon=Lexicon.read([dictionary])))
+    dictionary.unlink()
+    assert read_corrector(tmp_path / "c").knowledge.lexicon.accepts("Mühlen")
 
 
 def test_a_dictionary_needs_its_affixes_and_the_extra(dictionary, monkeypatch):

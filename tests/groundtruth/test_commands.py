@@ -100,6 +100,11 @@ def test_aligning_never_replaces_its_input(page_file, transcription):
     )
 
 
+def test_a_control_character_in_the_transcription_is_named(page_file, transcription, tmp_path):
+    transcription.write_text(TRANSCRIPTION.replace("cat", "\x1bcat"), "utf-8")
+    assert "U+001B before 'cat" in str(align(transcription, page_file(), tmp_path / "out").pages[0].error)
+
+
 def test_swapped_arguments_are_explained(page_file, transcription, tmp_path):
     result = run("align", page_file().with_suffix(".png"), transcription, "-o", tmp_path / "out")
     assert (result.exit_code, "Give the transcription first" in result.stderr) == (1, True)

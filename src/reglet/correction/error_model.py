@@ -80,7 +80,9 @@ class ErrorModel:
         both = [a * b / c for a, b, c in zip(updated(prior, left), updated(prior, right), prior, strict=True)]
         total = sum(both)
         shares = updated(updated([share / total for share in both], near), wide)
-        least = max(shares) * _LEAST_ODDS
+        # Beside a character that it has never seen, such as one of another script, no model can judge.
+        is_known = all((unit,) in self._rules.tables[-1] for unit in window[1:4] if unit)
+        least = max(shares) * _LEAST_ODDS if is_known else math.inf
         kept = [
             Option(label, spelled, -math.log(share), mistake, is_change)
             for (label, spelled, _, mistake, is_change), share in zip(options, shares, strict=True)

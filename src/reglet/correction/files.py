@@ -99,12 +99,11 @@ def _correct_together(
     for (result, document), lines in zip(opened, open_lines, strict=True):
         result.lines, result.verdict = len(document.lines), review.verdict
         result.human_lines = [line.id for line in document.lines if document.is_human(line)]
-        for line, text in zip(lines, texts, strict=False):
-            if text != line.text:
-                document.rewrite(line, text)
-                result.changed_lines += 1
-        layer = result.file.name + SUFFIX
+        changed = [(line, text) for line, text in zip(lines, texts, strict=False) if text != line.text]
+        result.changed_lines, layer = len(changed), result.file.name + SUFFIX
         with result.guarded():
+            for line, text in changed:
+                document.rewrite(line, text)
             contents = {result.file.name: document.content()}
             # An earlier run's layer must not outlive its corrections.
             if result.changed_lines or (folder.folder / layer).exists():

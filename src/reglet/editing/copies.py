@@ -9,7 +9,7 @@ from typing import Self
 from reglet.errors import OutputError, RegletError, UsageError
 from reglet.files import write_atomically
 from reglet.formats import UnknownFormatError
-from reglet.formats.conversion import _holds as holds
+from reglet.formats.conversion import holds
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """What editing PAGE and editing ALTO share."""
 
+import re
 import zlib
 from abc import abstractmethod
 from pathlib import Path
@@ -12,6 +13,9 @@ from reglet.errors import InputError
 from reglet.formats.builder import Element, namespace_prefix
 from reglet.formats.source import Source, xml_parser
 from reglet.page import Line
+
+#: What XML cannot hold, white space aside.
+UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\ufffe\uffff]")
 
 
 class MarkupDocument(Document):
@@ -44,6 +48,8 @@ class MarkupDocument(Document):
         return self.of(self.path, self.content())
 
     def rewrite(self, line: Line, text: str, *, human: bool = False, keep_former: bool = True) -> None:
+        if found := UNPRINTABLE.search(text):
+            raise InputError(f"cannot hold U+{ord(found[0]):04X}, which line {line.id} was to get", self.path)
         self.remember(line)
         self.write(line, text, human=human, keep_former=keep_former)
         line.text = text

@@ -139,14 +139,15 @@ class _Converter:
         if first != result.file:
             advice = "Convert the two into different folders."
             raise OutputError(f"would get the same output name as {first}", result.file, advice)
-        if not self.overwrite and path.is_file() and not _holds(path, content):
+        if not self.overwrite and path.is_file() and not holds(path, content):
             advice = "Pass --overwrite to replace it."
             raise OutputError(f"would replace {path}, which has other content", result.file, advice)
         write_atomically(path, content)
         result.written.append(path)
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def holds(path: Path, content: bytes) -> bool:
+    """Whether the file has this content already, timestamps aside."""
     try:
         return path.stat().st_size == len(content) and _undated(path.read_bytes()) == _undated(content)
     except OSError:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from reglet.batch.inputs import name_key, natural_key
 from reglet.editing import Document, open_document
 from reglet.editing.copies import FileResult, OutputFolder
+from reglet.editing.markup import UNPRINTABLE
 from reglet.editing.page_xml import PageDocument
 from reglet.errors import InputError, UsageError
 from reglet.formats import OUTPUT_FORMATS, document_name, list_documents, read_pages
@@ -111,6 +112,9 @@ def _read_transcription(path: Path) -> str:
     text = "\n".join(page.text for page in read_pages(path, words=False))
     if not text.strip():
         raise InputError("holds no text", path, "Give the page's transcription.")
+    if found := UNPRINTABLE.search(text):
+        cause = f"has the control character U+{ord(found[0]):04X} before {text[found.end() :][:20]!r}"
+        raise InputError(cause, path, "Remove it.")
     if len(text) > MAX_CHARACTERS:
         cause = f"has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}"
         raise InputError(cause, path, "Split it by volume or by page.")
