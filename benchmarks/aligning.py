@@ -1,4 +1,4 @@
-"""Aligning transcriptions to scans. They are made from the pages' ground truth, as people would type them.
+"""Aligning transcriptions, made from the pages' ground truth as people would type them, to OCR lines.
 
 A line is right if its text is exactly that of a ground-truth line, hyphen signs and letter forms aside.
 """
@@ -8,7 +8,6 @@ import random
 import time
 from pathlib import Path
 
-import reglet
 from reglet.formats import read_page
 from reglet.text.hyphens import split_hyphen
 from reglet.text.normalisation import load_profile
@@ -28,12 +27,10 @@ def bare(line: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pages", type=Path, help="Scans with their ground truth, NAME.xml.")
-    parser.add_argument("work", type=Path, help="Where the recognised text is kept.")
+    parser.add_argument("pages", type=Path, help="Ground truth, NAME.xml.")
+    parser.add_argument("readings", type=Path, help="An engine's text of the scans, NAME.txt.")
     parser.add_argument("--show", action="store_true", help="Print the lines that are wrong.")
     options = parser.parse_args()
-    if not options.work.exists():
-        reglet.ocr(options.pages, options.work, formats=["txt"], jobs=1)
     print("transcription", "lines", "right", "wrong", "CPU seconds", sep="\t")
     for title, join, share in (
         ("line by line", "\n".join, 1),
@@ -43,7 +40,7 @@ def main() -> None:
         chance, total, right, wrong, seconds = random.Random(0), 0, 0, 0, 0.0
         for file in sorted(options.pages.glob("*.xml")):
             truth = [line for line in read_page(file).text.splitlines() if chance.random() < share]
-            readings = read_page(options.work / f"{file.stem}.txt").text.splitlines()
+            readings = read_page(options.readings / f"{file.stem}.txt").text.splitlines()
             started = time.process_time()
             texts = place(join(truth), readings).texts
             seconds += time.process_time() - started

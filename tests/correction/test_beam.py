@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from reglet.recognition.beam import BeamDecoder
 from reglet.recognition.decoding import Decoder
 
-ALPHABET = " abcdefghijklmnopqrstuvwxyzſ\u0308"
+ALPHABET = " abcdefghijklmnopqrstuvwxyzſ\u0308א"
 
 
 def scores_of(text, doubts=()):
@@ -47,6 +47,11 @@ def test_a_model_without_the_long_s_does_not_modernise(corrector):
 def test_another_language_is_not_steered(corrector):
     text = "kun talvi tuli niin jarvi jaatyi tbe"
     assert BeamDecoder(ALPHABET, corrector)(scores_of(text, [(34, "h", 0.5)])).text == text
+
+
+def test_a_line_with_right_to_left_letters_is_not_steered(corrector):
+    text = "tbe old miller walked with his daughter א"
+    assert BeamDecoder(ALPHABET, corrector)(scores_of(text, [(1, "h", 0.5)])).text == text
 
 
 @given(st.integers(0, 1000), st.integers(0, 30))

@@ -10,6 +10,7 @@ from reglet.correction.corrector import Corrector
 from reglet.correction.language_model import EDGE, ORDER, spell
 from reglet.imaging.arrays import Floats
 from reglet.recognition.decoding import Characters, Decoder, best_path
+from reglet.text.bidi import has_right_to_left
 
 # In nats: how far behind a frame's best class a rival may be, and a reading behind the best reading.
 _RIVAL = 5.0
@@ -37,11 +38,8 @@ Beam = dict[tuple[str, int], _Reading]
 class BeamDecoder(Decoder):
     def __init__(self, alphabet: str, corrector: Corrector, weight: float = WEIGHT) -> None:
         super().__init__(alphabet)
-        self._language, self._material, self._weight = (
-            corrector.knowledge.language,
-            corrector.material,
-            weight,
-        )
+        self._language, self._material = corrector.knowledge.language, corrector.material
+        self._weight = weight
         costs = self._language.costs
         plain = {
             form: letter for form, letter in _PLAIN_FORMS.items() if costs.get(form, math.inf) > _UNKNOWN_FORM
@@ -59,9 +57,10 @@ class BeamDecoder(Decoder):
         frames, classes = np.array(turns).T
         steered = scores.copy()
         steered[frames, classes] = scores[frames].max(axis=1) + 0.01
-        # In another language, the model's likings mean nothing.
         text = "".join([self._spelled[label] for label in best_path(steered)[0].tolist()])
-        return scores if self._material.is_unlike(*self._language.line_cost(text)) else steered
+        # The model's likings mean nothing in another language, or where frames run against the text.
+        is_unlike = has_right_to_left(text) or self._material.is_unlike(*self._language.line_cost(text))
+        return scores if is_unlike else steered
 
     def _search(self, scores: Floats) -> list[tuple[int, int]]:
         behind = scores.max(axis=1, keepdims=True) - scores
