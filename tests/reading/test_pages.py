@@ -1,4 +1,5 @@
 import io
+import random
 
 import numpy as np
 import pytest
@@ -135,3 +136,11 @@ def test_no_line_is_dropped_silently():
     assert page.text == "A good long line" and len(page.lines) == 3
     assert [notice.element_id for notice in page.notices] == ["stain", "nothing"]
     assert page.notices[0].message.endswith(";x")
+
+
+def test_small_scattered_type_is_not_taken_for_a_picture(reader, picture, page):
+    words = [picture.crop(Box.around(word.outline)) for line in page.lines for word in line.words]
+    sheet, rng = Image.new("L", (3000, 3000), 212), random.Random(0)
+    for _ in range(1000):
+        sheet.paste(rng.choice(words), (rng.randrange(3000), rng.randrange(3000)))
+    assert len(reader.read(sheet).text.split()) > 500

@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from reglet.batch.workers import serve; serve()"
 # Workers fill the cores by themselves. More threads in each would only spin.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 
 class CrashError(RegletError):
@@ -68,7 +68,7 @@ class _Worker:
             self.stop()
             command = [sys.executable, "-c", _START, *sys.path]
             pipe = subprocess.PIPE
-            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD)
+            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | ONE_THREAD)
         process = self._process
         tasks, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         try:

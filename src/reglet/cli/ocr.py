@@ -1,5 +1,6 @@
 """`reglet ocr`."""
 
+import os
 import sys
 import time
 from collections import Counter
@@ -43,8 +44,10 @@ def ocr(
     """Read scans of print."""
     from reglet.batch.destination import Output
     from reglet.batch.run import run
+    from reglet.batch.workers import ONE_THREAD
     from reglet.settings import Settings
 
+    os.environ.update(ONE_THREAD)  # A single page is read in this process.
     started = time.monotonic()
     target = Output(output, formats.lower().replace(",", " ").split(), overlay, overwrite)
     settings = Settings(lines, modern, tuple(model or ()), layout_model, typography, max_megapixels)

@@ -7,6 +7,7 @@ import numpy as np
 from reglet.imaging.arrays import Floats
 
 _X, _Y = 0, 1
+_MOST_PLACES_TRIED = 32
 
 
 def reading_order(boxes: Floats, text_count: int, slack: float) -> list[int]:
@@ -97,7 +98,8 @@ class _Cutter:
         for axis in (_X, _Y):
             starts, ends = boxes[:, axis], boxes[:, axis + 2]
             breadths = boxes[:, 3 - axis] - boxes[:, 1 - axis] + self._slack
-            for place in np.unique(starts)[1:]:
+            places = np.unique(starts)[1:]
+            for place in places[:: 1 + len(places) // _MOST_PLACES_TRIED]:
                 before = (starts + ends) / 2 < place
                 severed = np.minimum(place - starts, ends - place).clip(0) @ breadths
                 if severed < best[0] and 0 < before.sum() < len(group):

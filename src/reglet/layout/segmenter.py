@@ -65,7 +65,7 @@ def find_zones(survey: Survey, right_to_left: bool = False) -> list[Zone]:
     blocks = gather_blocks(rows, marginal, level_rules)
     notes = [block for block in blocks if marginal[block[0]]]
     running = [
-        part for block in blocks if block not in notes for part in split_paragraphs(rows, block, capitals)
+        part for block in blocks if not marginal[block[0]] for part in split_paragraphs(rows, block, capitals)
     ]
 
     def text_zone(role: str, block: list[int]) -> Zone:

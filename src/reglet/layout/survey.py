@@ -15,7 +15,7 @@ _FIRST_PIXELS = 0.2e6
 _MOST_PIXELS = 30e6
 _MOST_SCALE = 3.0
 _GOOD_BODIES = (0.88 * BODY, 1.25 * BODY)
-_PASSES = 4
+_PASSES = 5
 # Large pages go through the network in pieces, which stay in the cache and can be shared among cores.
 _PIECE = 32 * TILE
 _OVERLAP = 2 * TILE
@@ -39,9 +39,8 @@ def survey_page(network: Network, pyramid: Pyramid, spread: Spread) -> Survey:
     survey = _survey(network, pyramid, min(1.0, (_FIRST_PIXELS / pixels) ** 0.5), spread)
     for attempt in range(1, _PASSES):
         body = _usual_body(survey)
-        if body is None and attempt == 1:
-            # The page is blank, or its type is too small to have shown.
-            scale = min(2.5 * survey.scale, 1.0)
+        if attempt == 1 and survey.scale < 0.4 and (body is None or _may_hide_text(survey)):
+            scale = 2.5 * survey.scale
         elif body is None or _GOOD_BODIES[0] <= body <= _GOOD_BODIES[1]:
             break
         else:
@@ -50,6 +49,11 @@ def survey_page(network: Network, pyramid: Pyramid, spread: Spread) -> Survey:
             break
         survey = _survey(network, pyramid, scale, spread)
     return survey
+
+
+def _may_hide_text(survey: Survey) -> bool:
+    """Type that is far too small looks like a picture."""
+    return bool(survey.marked(Channel.PICTURE).sum() > survey.marked(Channel.TEXT).sum())
 
 
 def _usual_body(survey: Survey) -> float | None:

@@ -39,7 +39,7 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
 class Optimiser:
     """Muon for the hidden convolutions and AdamW for the rest, on one schedule.
 
-    PyTorch's own Muon takes only two-dimensional weights.
+    PyTorch's own Muon takes only two-dimensional weights. With a `rate` of 0, AdamW takes all.
     """
 
     def __init__(self, network: nn.Module, rate: float, adam_rate: float | None = None) -> None:
@@ -48,7 +48,7 @@ class Optimiser:
         hidden = [
             parameter
             for name, parameter in network.named_parameters()
-            if parameter.ndim == 4 and parameter.shape[1] > 1 and not name.startswith("head")
+            if parameter.ndim == 4 and parameter.shape[1] > 1 and not name.startswith("head") and rate
         ]
         self._momenta = {parameter: torch.zeros_like(parameter) for parameter in hidden}
         rest = [parameter for parameter in self._parameters if parameter not in self._momenta]

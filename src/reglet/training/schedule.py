@@ -23,10 +23,11 @@ def plan_training(count: int, *, pretrained: bool, augment: bool = True, epochs:
         return Plan(round(epochs * count) if epochs else lines, columns, 0.02, 0.0025, False, augment)
     # More lines bear more change, and need fewer passes.
     growth = math.sqrt(max(count, 15) / 60)
-    lines = max(round(3_500 * growth), 4 * count)
+    lines = max(round(2_400 * growth), 4 * count)
     columns = min(14_000, max(3_000, round(2_000 * growth)))
-    rate = min(0.008, 0.003 * max(1, growth**0.5))
-    return Plan(round(epochs * count) if epochs else lines, columns, rate, 0.001, True, augment)
+    # On small batches Muon takes a third of the time, and gains nothing.
+    muon_rate = 0.008 if count >= 1_000 else 0.0
+    return Plan(round(epochs * count) if epochs else lines, columns, muon_rate, 0.001, True, augment)
 
 
 @dataclass
