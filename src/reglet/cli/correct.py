@@ -76,7 +76,7 @@ def train_corrector(
     ocr: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[OCR]",
+            metavar="OCR",
             help="The engine's text of the same pages. Without it, only a language model is learnt.",
             show_default=False,
         ),
