@@ -3,8 +3,8 @@
 DATA is the data/ folder of github.com/sdrobac/nodalida2017. Models and readings are kept in WORK,
 so a second run goes on where the first stopped.
 
-NATLIB's transcriptions omit hyphens. Training lets the network write one or not on those lines, and
-on NATLIB's test set hyphens are deleted from both sides. The last column leaves them in.
+NATLIB's transcriptions omit hyphens. In the pooled set-up the network may write one or not on those lines.
+On NATLIB's test set hyphens are deleted from both sides, except in the last column.
 """
 
 import argparse
@@ -30,10 +30,10 @@ from reglet.training.recognition import train_recognition
 # The sets trained on, the model started from, and the passes over the lines.
 SET_UPS = {
     "DIGI": (["digi"], None, 5),
-    "NATLIB": (["natlib"], None, 1),
-    "pooled": (["digi", "natlib"], None, 2.5),
-    "DIGI then NATLIB": (["natlib"], "DIGI", 0.5),
-    "NATLIB then DIGI": (["digi"], "NATLIB", 3),
+    "NATLIB": (["natlib"], None, 0.7),
+    "pooled": (["digi", "natlib"], None, 1.25),
+    "DIGI then NATLIB": (["natlib"], "DIGI", 0.4),
+    "NATLIB then DIGI": (["digi"], "NATLIB", 2),
 }
 _CORRECTOR_LINES = 9345
 # In the pooled set a DIGI line is drawn so much more often, as that set has far more typefaces.
@@ -42,9 +42,18 @@ _DIGI_WEIGHT = 3.0
 
 @cache
 def training_lines(data: Path, name: str, part: str) -> list:
-    lines = collect_lines([data / f"{name}-data" / part]).lines
-    changes = {"weight": _DIGI_WEIGHT} if name == "digi" else {"folds": (("-", ""),)}
-    return [line._replace(sample=replace(line.sample, **changes)) for line in lines]
+    return collect_lines([data / f"{name}-data" / part]).lines
+
+
+def mixed(data: Path, sets: list[str], part: str, most: int | None) -> GroundTruth:
+    changes = {"digi": {"weight": _DIGI_WEIGHT}, "natlib": {"folds": (("-", ""),)} if len(sets) > 1 else {}}
+    return GroundTruth(
+        [
+            line._replace(sample=replace(line.sample, **changes[name]))
+            for name in sets
+            for line in training_lines(data, name, part)[:most]
+        ]
+    )
 
 
 def train(name: str, data: Path, work: Path) -> Path:
@@ -52,10 +61,7 @@ def train(name: str, data: Path, work: Path) -> Path:
     model = work / f"{name}.reglet"
     if not model.exists():
         options = Options(base and train(base, data, work), from_scratch=not base, epochs=epochs)
-        truth, development = (
-            GroundTruth([line for own in sets for line in training_lines(data, own, part)[:most]])
-            for part, most in (("train", None), ("test-dev", 150))
-        )
+        truth, development = mixed(data, sets, "train", None), mixed(data, sets, "test-dev", 150)
         started = time.process_time()
         report = train_recognition(truth, model, options, lambda done, error: None, development)
         seconds = time.process_time() - started

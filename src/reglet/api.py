@@ -31,6 +31,7 @@ def ocr(
     model: Inputs = (),
     layout_model: str | PathLike[str] | None = None,
     typography: str | PathLike[str] | None = None,
+    corrector: str | PathLike[str] | None = None,
     overlay: bool = False,
     overwrite: bool = False,
     jobs: int | None = None,
@@ -42,8 +43,10 @@ def ocr(
     """
     if overlay and output is None:
         raise UsageError("overlays are files", advice="Give an output folder.")
-    others = (None if path is None else Path(path) for path in (layout_model, typography))
-    settings = Settings(lines, modern, tuple(as_paths(model)), next(others), next(others), max_megapixels)
+    layout, styles, language = (
+        Path(path) if path else None for path in (layout_model, typography, corrector)
+    )
+    settings = Settings(lines, modern, tuple(as_paths(model)), layout, styles, language, max_megapixels)
     formats = formats.split(",") if isinstance(formats, str) else formats
     target = None if output is None else Output(Path(output), formats, overlay, overwrite)
     outcomes = sorted(run(inputs, target, settings, jobs=jobs), key=lambda outcome: outcome.index)

@@ -1,12 +1,14 @@
 """A scan in, a page out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, starmap
 from math import ceil
 from pathlib import Path
 
 from PIL import Image
 
+from reglet.archive import sha256_of
 from reglet.imaging.decode import upright_scan
 from reglet.imaging.ink import to_ink
 from reglet.imaging.line_image import cut_line_image
@@ -17,6 +19,7 @@ from reglet.layout.outlines import outline_around
 from reglet.layout.segmenter import Segmenter, Zone
 from reglet.model_file import read_model, shipped_model
 from reglet.page import Box, Notice, OrderGroup, Page, Provenance, Region, RegionKind
+from reglet.recognition.decoding import Decoder
 from reglet.recognition.noise import set_noise_aside
 from reglet.recognition.recogniser import Cut, Recogniser
 from reglet.recognition.strips import STRIP, blank_surroundings
@@ -40,7 +43,14 @@ class Reader:
         if settings.typography:
             typography = read_model(Path(settings.typography), "typography")
             hashes["typography"] = typography.sha256
-        self.recogniser = Recogniser(voters, typography)
+        decoder: Callable[[str], Decoder] = Decoder
+        if settings.corrector:
+            from reglet.correction import read_corrector
+            from reglet.recognition.beam import BeamDecoder
+
+            decoder = partial(BeamDecoder, corrector=read_corrector(settings.corrector))
+            hashes["corrector"] = sha256_of(Path(settings.corrector))
+        self.recogniser = Recogniser(voters, typography, decoder)
         if not settings.lines:
             layout = read_model(Path(settings.layout_model or shipped_model("layout")), "layout")
             self._segment = Segmenter(layout, right_to_left=self.recogniser.right_to_left)

@@ -20,7 +20,15 @@ class Settings:
     layout_model: Path | None = None
     #: A model that gives each word its text style.
     typography: Path | None = None
+    #: A post-corrector, whose language model settles doubtful letters.
+    corrector: Path | None = None
     max_megapixels: float = MAX_MEGAPIXELS
+
+    @property
+    def files(self) -> list[Path]:
+        return [
+            Path(file) for file in (*self.models, self.layout_model, self.typography, self.corrector) if file
+        ]
 
     def recorded(self) -> dict[str, str]:
         """What bears on the result, as output files state it. Models go by their hashes."""

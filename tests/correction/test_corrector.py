@@ -137,5 +137,5 @@ def test_a_file_that_cannot_be_used_is_refused(stored, member, change, message):
 
 def test_a_cut_file_is_refused(stored):
     stored.write_bytes(stored.read_bytes()[:500])
-    with pytest.raises(ModelError, match="not a corrector"):
+    with pytest.raises(ModelError, match="not a Reglet model"):
         read_corrector(stored)

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import reglet
+from reglet.correction import train_corrector, write_corrector
 from reglet.errors import ModelError, UsageError
 from reglet.formats import read_page
 from reglet.model_file import read_model, shipped_model
@@ -97,3 +98,11 @@ def test_a_plain_script_reads_in_parallel_without_pytorch(scans, tmp_path):
     )
     result = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
     assert result.stdout == "['a', 'b', 'a'] False\n", result.stderr
+
+
+def test_a_corrector_steers_reading_and_is_recorded(scans, tmp_path, example_text, error_rate):
+    lines = example_text.splitlines()
+    write_corrector(tmp_path / "c", train_corrector([(line, line) for line in lines * 8]))
+    (plain,), (steered,) = reglet.ocr(scans), reglet.ocr(scans, corrector=tmp_path / "c")
+    assert error_rate(example_text, steered.text) <= error_rate(example_text, plain.text)
+    assert "corrector" in steered.provenance.models

@@ -51,7 +51,7 @@ def read_pages(batch: list[PageTask]) -> list[PageResult]:
 
     job, threads = batch[0].job, batch[0].threads
     settings = job.settings
-    reader = _reader(settings, *map(_stamp, (*settings.models, settings.layout_model, settings.typography)))
+    reader = _reader(settings, *map(_stamp, settings.files))
     scans = [read_scan(task.path, task.frame, settings.max_megapixels) for task in batch]
     pages = reader.read_all(scans, [task.name.rpartition("/")[2] for task in batch], threads)
     return list(map(_result, batch, scans, pages))
@@ -74,9 +74,9 @@ def _reader(settings: Settings, *_stamps: object) -> "Reader":
     return Reader(settings)
 
 
-def _stamp(model: Path | None) -> object:
+def _stamp(model: Path) -> object:
     """What changes when a model is trained anew under the same name."""
     try:
-        return model and (model.absolute(), model.stat().st_mtime_ns)
+        return model.absolute(), model.stat().st_mtime_ns
     except OSError as error:
         raise ModelError(f"cannot be opened ({error.strerror})", model, "Check the path.") from error

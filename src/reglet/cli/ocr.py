@@ -33,6 +33,9 @@ def ocr(
     ] = None,
     layout_model: Annotated[Path | None, typer.Option(help="A layout model of your own.")] = None,
     typography: Annotated[Path | None, typer.Option(help="A model that labels words' styles.")] = None,
+    corrector: Annotated[
+        Path | None, typer.Option(help="Settle doubtful letters by its language model.")
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, help="Cores to use. Default: all.")
     ] = None,
@@ -50,7 +53,9 @@ def ocr(
     os.environ.update(ONE_THREAD)  # A single page is read in this process.
     started = time.monotonic()
     target = Output(output, formats.lower().replace(",", " ").split(), overlay, overwrite)
-    settings = Settings(lines, modern, tuple(model or ()), layout_model, typography, max_megapixels)
+    settings = Settings(
+        lines, modern, tuple(model or ()), layout_model, typography, corrector, max_megapixels
+    )
     total, failed, notices = 0, 0, Counter[str]()
     with progress_bar("Reading") as progress:
         for total, outcome in enumerate(run(inputs, target, settings, jobs=jobs, return_pages=False), 1):

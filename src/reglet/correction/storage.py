@@ -1,30 +1,25 @@
 """Corrector files: a ZIP of JSON, text and arrays of floats. Nothing in one is executed or unpickled."""
 
-import io
 import json
 import math
 import sys
 import zipfile
-import zlib
 from array import array
 from dataclasses import asdict, fields
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+from reglet.archive import opened_archive, write_archive
 from reglet.correction.corrector import Corrector, Knowledge, Trial
 from reglet.correction.language_model import LanguageModel
 from reglet.correction.lexicon import Dictionary, Lexicon
 from reglet.correction.likeness import Material
 from reglet.correction.rules import WIDTHS, Rules, Table
 from reglet.correction.settings import Method, Settings
-from reglet.errors import ModelError
-from reglet.files import write_atomically
 from reglet.version import __version__
 
-FORMAT_VERSION = 1
 _TASK = "correction"
-_MAX_UNPACKED_BYTES = 500_000_000
 # Training text has all its white space made plain, so no n-gram holds a tab.
 _BETWEEN_GRAMS = "\t"
 
@@ -34,9 +29,8 @@ Figures = TypeVar("Figures", Settings, Trial, Material)
 def write_corrector(path: str | PathLike[str], corrector: Corrector) -> None:
     rules, language, lexicon = (getattr(corrector.knowledge, part.name) for part in fields(Knowledge))
     card = {
-        "format_version": FORMAT_VERSION,
         "task": _TASK,
-        "written_by": f"Reglet {__version__}",
+        "made_by": f"Reglet {__version__}",
         "training_lines": corrector.training_lines,
         "helps": corrector.trial.helps,
         "settings": asdict(corrector.settings),
@@ -45,7 +39,6 @@ def write_corrector(path: str | PathLike[str], corrector: Corrector) -> None:
         "dictionaries": len(lexicon.dictionaries),
     }
     members = {
-        "card.json": json.dumps(card, indent=1).encode(),
         "rules.json": json.dumps(
             [list(table.items()) for table in rules.tables], ensure_ascii=False
         ).encode(),
@@ -59,39 +52,12 @@ def write_corrector(path: str | PathLike[str], corrector: Corrector) -> None:
             f"dictionary-{number}.aff": dictionary.affixes,
             f"dictionary-{number}.dic": dictionary.stems,
         }
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, member in members.items():
-            # A bare ZipInfo has a fixed date, so equal correctors are equal files.
-            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, compresslevel=3)
-    write_atomically(Path(path), content.getvalue())
+    write_archive(Path(path), card, members, compress=True)
 
 
 def read_corrector(path: str | PathLike[str]) -> Corrector:
-    advice = "Give a file made by reglet train-corrector."
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise ValueError("it unpacks to more than 500 MB")
-            card = json.loads(archive.read("card.json"))
-            if card["task"] != _TASK:
-                raise ModelError(f"is a {card['task']} model, not a corrector", path, advice)
-            if card["format_version"] > FORMAT_VERSION:
-                cause = f"has corrector format {card['format_version']}, newer than this release reads"
-                raise ModelError(cause, path, "Upgrade Reglet.")
-            return _corrector(card, archive)
-    except OSError as error:
-        raise ModelError(f"cannot be opened ({error.strerror})", path, "Check the path.") from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        AttributeError,
-        KeyError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise ModelError(f"is not a corrector, or is damaged ({error})", path, advice) from error
+    with opened_archive(Path(path), _TASK) as (card, archive):
+        return _corrector(card, archive)
 
 
 def _corrector(card: dict[str, Any], archive: zipfile.ZipFile) -> Corrector:

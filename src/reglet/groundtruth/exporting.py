@@ -7,19 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reglet.editing.copies import FileResult, OutputFolder
-from reglet.errors import InputError, UsageError
+from reglet.errors import UsageError
 from reglet.files import Inputs, as_paths
-from reglet.formats import UnknownFormatError, fit_to_size
+from reglet.formats import UnknownFormatError
+from reglet.formats.annotated import transcribed_tracks, with_scan
 from reglet.formats.markup import Ids
 from reglet.formats.names import gather_documents
-from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, share_on_ink
 from reglet.formats.scans import ScanFinder
 from reglet.formats.source import open_source
-from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.crop import line_picture
-from reglet.imaging.decode import load_grey
-from reglet.imaging.pyramid import Pyramid
-from reglet.page import Line, Page
+from reglet.page import Page
 
 _LONGEST_ID = 60
 
@@ -70,29 +67,12 @@ def export_lines(
 
 
 def _pairs(page: Page, finder: ScanFinder, result: ExportedPage) -> Iterator[tuple[str, bytes]]:
-    if not (scan := finder.find(page, result.file)):
-        advice = "Put the scan beside the file, or give its folder with --images."
-        raise InputError(f"has no scan named {page.image_name or page.name}", result.file, advice)
-    grey = load_grey(scan)
-    page = fit_to_size(page, grey.shape[1], grey.shape[0])
-    if (share := share_on_ink(page, grey)) is not None and share < LEAST_SHARE_ON_INK:
-        cause = f"has coordinates that do not fit {scan.name}: only {share:.0%} of its lines lie on print"
-        raise InputError(cause, result.file, "Check that it is the right scan, uncropped.")
-    pyramid, ids = Pyramid(grey), Ids()
-    illegible = {id(line) for region in page.regions if region.illegible for line in region.lines}
-    for line, track in zip(page.lines, measure_tracks(pyramid, page.lines), strict=True):
-        reason = "is marked illegible" if id(line) in illegible else _flaw(line)
-        if reason or not track:
-            result.left_out.append(LeftOut(line.id, reason or "is too small, or not roughly level"))
+    page, pyramid = with_scan(page, result.file, finder)
+    ids = Ids()
+    for line, track in transcribed_tracks(page, pyramid):
+        if isinstance(track, str):
+            result.left_out.append(LeftOut(line.id, track))
             continue
         name = f"{page.name}_{ids.claim(line.id[:_LONGEST_ID].lower())}"
         yield f"{name}.png", line_picture(track, pyramid)
         yield f"{name}.gt.txt", f"{line.text}\n".encode()
-
-
-def _flaw(line: Line) -> str | None:
-    if not line.text:
-        return "has no text"
-    if line.illegible or any(word.illegible for word in line.words):
-        return "is marked illegible"
-    return None if line.outline else "has no outline"

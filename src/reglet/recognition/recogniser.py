@@ -1,6 +1,6 @@
 """Reading lines: from strips of ink to text, words and confidences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,10 +30,15 @@ class Cut(NamedTuple):
 class Recogniser:
     """One network, or several that vote."""
 
-    def __init__(self, models: Sequence[ModelFile], typography: ModelFile | None = None) -> None:
+    def __init__(
+        self,
+        models: Sequence[ModelFile],
+        typography: ModelFile | None = None,
+        decoder: Callable[[str], Decoder] = Decoder,
+    ) -> None:
         self._styled = typography and StyleReader(typography)
         self._voters = [
-            (Network(model, number), Decoder(model.card["alphabet"]))
+            (Network(model, number), decoder(model.card["alphabet"]))
             for model in models
             for number in range(len(model.graphs))
         ]

@@ -8,14 +8,12 @@ from typing import NamedTuple
 from unicodedata import category, normalize
 
 from reglet.errors import InputError, UsageError
-from reglet.formats import UnknownFormatError, document_name, fit_to_size, list_documents, read_page
-from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, share_on_ink
+from reglet.formats import document_name, list_documents, read_page
+from reglet.formats.annotated import transcribed_tracks, with_scan
 from reglet.formats.scans import ScanFinder
-from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.decode import load_grey
-from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.suffixes import IMAGE_SUFFIXES
-from reglet.page import Line, Page
+from reglet.page import Line
 from reglet.training.line_augmentation import holds_its_text
 from reglet.training.samples import LineSample, sample_from_line_image, sample_from_page
 
@@ -124,35 +122,17 @@ def _add_pair(truth: GroundTruth, path: Path, finder: ScanFinder) -> None:
     truth.add(str(path), sample_from_line_image(load_grey(picture), _spelling(page.text)))
 
 
-def load_annotated(path: Path, finder: ScanFinder) -> tuple[Page, Pyramid]:
-    """A PAGE or ALTO file, in the pixels of its scan, and that scan."""
-    try:
-        page = read_page(path)
-    except UnknownFormatError as error:
-        raise InputError("is neither PAGE nor ALTO", path) from error
-    scan = finder.find(page, path)
-    if not scan:
-        raise InputError("has no scan beside it (give the scans' folder with --images)", path)
-    grey = load_grey(scan)
-    page = fit_to_size(page, grey.shape[1], grey.shape[0])
-    if (share := share_on_ink(page, grey)) is not None and share < LEAST_SHARE_ON_INK:
-        raise InputError(f"has coordinates that do not fit the scan {scan.name}", path)
-    return page, Pyramid(grey)
-
-
 def _add_page(
     truth: GroundTruth, path: Path, finder: ScanFinder, target: Callable[[Line], str | None], lacking: str
 ) -> None:
-    page, pyramid = load_annotated(path, finder)
+    page, pyramid = with_scan(read_page(path), path, finder)
     if not page.text:
         raise InputError("has no text", path)
-    for line, track in zip(page.lines, measure_tracks(pyramid, page.lines), strict=True):
+    for line, track in transcribed_tracks(page, pyramid):
         place = f"{path}, line {line.id}"
-        if not (text := target(line)):
-            truth.left_out.append(Remark(place, lacking))
-        elif line.illegible or any(word.illegible for word in line.words):
-            truth.left_out.append(Remark(place, "is marked as illegible"))
-        elif not track:
-            truth.left_out.append(Remark(place, "has no outline, or does not run level"))
-        else:
+        if isinstance(track, str):
+            truth.left_out.append(Remark(place, track))
+        elif text := target(line):
             truth.add(place, sample_from_page(pyramid, track, _spelling(text)))
+        else:
+            truth.left_out.append(Remark(place, lacking))

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from reglet.errors import InputError, UsageError
+from reglet.formats import read_page
+from reglet.formats.annotated import with_scan
 from reglet.formats.scans import ScanFinder
 from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.pyramid import Pyramid
@@ -15,7 +17,7 @@ from reglet.layout.segmenter import Segmenter
 from reglet.model_file import ModelFile, read_model, shipped_model, write_model
 from reglet.threads import Spread
 from reglet.training.checkpoint import Checkpoint
-from reglet.training.collecting import Remark, ground_truth_files, listed, load_annotated
+from reglet.training.collecting import Remark, ground_truth_files, listed
 from reglet.training.export import load_weights, store
 from reglet.training.layout_net import LayoutNet
 from reglet.training.layout_samples import PageSample, page_sample
@@ -64,7 +66,7 @@ def _collect_pages(inputs: list[Path], images: Path | None) -> tuple[list[PageSa
     pages, left_out, finder = [], [], ScanFinder(images)
     for path in ground_truth_files(inputs):
         try:
-            page, pyramid = load_annotated(path, finder)
+            page, pyramid = with_scan(read_page(path), path, finder)
             tracks = measure_tracks(pyramid, [line for region in page.regions for line in region.lines])
             if not any(tracks):
                 raise InputError("has no outlined lines", path)

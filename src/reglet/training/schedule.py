@@ -18,7 +18,7 @@ class Plan:
 
 def plan_training(count: int, *, pretrained: bool, augment: bool = True, epochs: float | None = None) -> Plan:
     if not pretrained:
-        lines = min(max(30 * count, 12_000), 2_000_000)
+        lines = min(max(30 * count, 6_000), 2_000_000)
         columns = min(14_000, max(3_000, 3 * count))
         return Plan(round(epochs * count) if epochs else lines, columns, 0.02, 0.0025, False, augment)
     # More lines bear more change, and need fewer passes.

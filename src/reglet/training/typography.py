@@ -76,7 +76,7 @@ def train_typography(
     splits = split_lines(samples, [line.sample for line in given.lines], options)
     trainer = Trainer(output, options, splits, base, progress)
     networks, alphabet = trainer.fit_all(start)
-    card = {"alphabet": alphabet, "styles": styles}
+    card: dict[str, object] = {"alphabet": alphabet, "styles": styles}
     pairs = [
         pair
         for network, (_, held_out) in zip(networks, splits, strict=True)

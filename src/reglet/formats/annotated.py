@@ -1,0 +1,39 @@
+"""An annotated page together with its scan, from which lines can be cut."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from reglet.errors import InputError
+from reglet.formats.scaling import fit_to_size
+from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, share_on_ink
+from reglet.formats.scans import ScanFinder
+from reglet.imaging.annotated import measure_tracks
+from reglet.imaging.decode import load_grey
+from reglet.imaging.pyramid import Pyramid
+from reglet.imaging.track import Track
+from reglet.page import Line, Page
+
+
+def with_scan(page: Page, file: Path, finder: ScanFinder) -> tuple[Page, Pyramid]:
+    """The page in the pixels of its scan, and that scan. One that does not fit is an error."""
+    if not (scan := finder.find(page, file)):
+        advice = "Put the scan beside the file, or give its folder with --images."
+        raise InputError(f"has no scan named {page.image_name or page.name}", file, advice)
+    grey = load_grey(scan)
+    page = fit_to_size(page, grey.shape[1], grey.shape[0])
+    if (share := share_on_ink(page, grey)) is not None and share < LEAST_SHARE_ON_INK:
+        cause = f"has coordinates that do not fit {scan.name}: only {share:.0%} of its lines lie on print"
+        raise InputError(cause, file, "Check that it is the right scan, uncropped.")
+    return page, Pyramid(grey)
+
+
+def transcribed_tracks(page: Page, pyramid: Pyramid) -> Iterator[tuple[Line, Track | str]]:
+    """Each line with its track, or with the reason why it is no ground truth."""
+    illegible = {id(line) for region in page.regions if region.illegible for line in region.lines}
+    for line, track in zip(page.lines, measure_tracks(pyramid, page.lines), strict=True):
+        if id(line) in illegible or line.illegible or any(word.illegible for word in line.words):
+            yield line, "is marked illegible"
+        elif not line.text:
+            yield line, "has no text"
+        else:
+            yield line, track or ("is too small, or not roughly level" if line.outline else "has no outline")
