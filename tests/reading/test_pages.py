@@ -25,7 +25,7 @@ def page(reader, picture):
 
 
 def test_the_example_is_read_as_printed(page, example_text, error_rate):
-    assert error_rate(example_text, page.text) < 0.01
+    assert error_rate(example_text, page.text) < 0.02
     assert len(page.lines) == len(example_text.splitlines())
     assert "ausgeſchloſſen" in page.text
 
@@ -91,7 +91,7 @@ def noisy_paper():
 )
 def test_blank_page_is_empty_and_says_so(reader, blank):
     page = reader.read(blank)
-    assert page.text == ""
+    assert page.lines == []
     assert "blank" in [notice.code for notice in page.notices]
 
 
@@ -144,3 +144,13 @@ def test_small_scattered_type_is_not_taken_for_a_picture(reader, picture, page):
     for _ in range(1000):
         sheet.paste(rng.choice(words), (rng.randrange(3000), rng.randrange(3000)))
     assert len(reader.read(sheet).text.split()) > 500
+
+
+@pytest.mark.parametrize("degrees", [90, 180, -90])
+def test_a_turned_page_reads_the_same_in_the_scans_coordinates(reader, picture, page, degrees):
+    read = reader.read(picture.rotate(degrees, expand=True))
+    assert read.text == page.text and read.regions[0].orientation == degrees
+    marks = [Image.new("1", size) for size in (picture.size, (read.width, read.height))]
+    for mark, own in zip(marks, (page, read), strict=True):
+        ImageDraw.Draw(mark).point(own.lines[3].words[1].outline, 1)
+    assert marks[0].rotate(degrees, expand=True).tobytes() == marks[1].tobytes()

@@ -1,6 +1,8 @@
 """The command line: thin shells over the Python API."""
 
+import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -15,6 +17,7 @@ from reglet.cli.train import train
 from reglet.cli.typography import evaluate_typography
 from reglet.cli.validate import validate
 from reglet.errors import RegletError
+from reglet.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(ocr)
@@ -32,12 +35,25 @@ app.command()(validate)
 app.command()(models)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"Reglet {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _overview() -> None:
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
     """OCR for historical print."""
 
 
 def main() -> None:
+    # A pipe's encoding, on Windows above all, may lack the letters of old print.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except RegletError as error:

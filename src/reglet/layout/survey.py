@@ -13,7 +13,9 @@ from reglet.threads import Spread
 
 _FIRST_PIXELS = 0.2e6
 _MOST_PIXELS = 30e6
-_MOST_SCALE = 3.0
+#: In pixels of the scan. Smaller marks are specks, as no letter can be drawn so small.
+LEAST_BODY = 4.5
+_FEWEST_CELLS, _SURE_LOGIT = 4, 1.5
 _GOOD_BODIES = (0.88 * BODY, 1.25 * BODY)
 _PASSES = 5
 # Large pages go through the network in pieces, which stay in the cache and can be shared among cores.
@@ -35,7 +37,7 @@ class Survey:
 
 def survey_page(network: Network, pyramid: Pyramid, spread: Spread) -> Survey:
     pixels = pyramid.width * pyramid.height
-    most = min(_MOST_SCALE, (_MOST_PIXELS / pixels) ** 0.5)
+    most = (_MOST_PIXELS / pixels) ** 0.5
     survey = _survey(network, pyramid, min(1.0, (_FIRST_PIXELS / pixels) ** 0.5), spread)
     for attempt in range(1, _PASSES):
         body = _usual_body(survey)
@@ -58,10 +60,12 @@ def _may_hide_text(survey: Survey) -> bool:
 
 def _usual_body(survey: Survey) -> float | None:
     """The body of the smaller type: the network copes better with type too large than too small."""
-    values = survey.maps[:, :, Channel.BODY][survey.maps[:, :, Channel.TEXT] > 0]
-    if len(values) < 4:
-        return None
+    values = survey.maps[:, :, Channel.BODY][survey.maps[:, :, Channel.TEXT] > _SURE_LOGIT]
     bodies = np.sort(decode_body(values))
+    # Specks on a blank page must not lead to ever larger scales.
+    bodies = bodies[bodies > LEAST_BODY * survey.scale]
+    if len(bodies) < _FEWEST_CELLS:
+        return None
     lengths = (1 / bodies).cumsum()
     return float(bodies[lengths.searchsorted(0.3 * lengths[-1])])
 

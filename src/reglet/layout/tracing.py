@@ -9,7 +9,7 @@ import numpy as np
 from reglet.imaging.arrays import Floats, Pixels
 from reglet.imaging.track import Track
 from reglet.layout.maps import RIDGE_STRIDE, STRIDE, Channel, decode_body, ridge_map
-from reglet.layout.survey import Survey
+from reglet.layout.survey import LEAST_BODY, Survey
 
 _LEAST_LOGIT = -0.9
 # A ridge that nowhere reaches this is a stain or shows through from the other side.
@@ -44,6 +44,8 @@ def trace_lines(survey: Survey, upright_rules: Pixels) -> list[Trace]:
         if end - start >= 3 and logits[part].max() > _SURE_LOGIT:
             means = weights[part] @ cells[part] / weights[part].sum()
             body = float(decode_body(means[Channel.BODY]))
+            if body < LEAST_BODY * survey.scale:
+                continue
             xs, ys = (columns[part] + 0.5) * RIDGE_STRIDE, (rows[part] + 0.5) * RIDGE_STRIDE
             traces.append(Trace(_track(xs, ys, weights[part], body), bool(means[Channel.MARGINALIA] > 0)))
     return traces

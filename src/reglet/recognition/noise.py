@@ -9,6 +9,8 @@ from reglet.page import Box, Line, Notice, Page, Region
 # a typeface that the model reads badly, doubtful text is still the best there is.
 _LEAST_CONFIDENCE = 0.62
 _LEAST_DROP = 0.25
+# In heights.
+_LONGEST_SPECK = 8
 _FEWEST_LINES_OF_A_PARAGRAPH = 3
 
 
@@ -27,6 +29,16 @@ def set_noise_aside(page: Page) -> None:
                 message = f"A line probably {doubt} and was left empty. It read: {line.text}"
                 page.notices.append(Notice("noise-line", message, line.id))
                 line.text, line.words = "", []
+
+
+def clear_specks(page: Page) -> None:
+    """A page on which only scraps were found, and none was text, is empty. A notice counts them."""
+    boxes = [Box.around(line.outline) for line in page.lines]
+    if boxes and not page.text and all(box.width <= _LONGEST_SPECK * box.height for box in boxes):
+        specks = {region.id for region in page.regions if region.lines}
+        page.regions = [region for region in page.regions if region.id not in specks]
+        page.order.members = [name for name in page.order.region_ids() if name not in specks]
+        page.notices = [Notice("specks", f"Small marks without text were left out: {len(boxes)}.")]
 
 
 def _is_noise(line: Line, region: Region, least: float) -> bool:
