@@ -111,8 +111,9 @@ def print_scaling(bench: Path, work: Path) -> None:
         f"\nAll pages: {one.wall:.1f} s with one job, {two.wall:.1f} s with two ({one.wall / two.wall:.2f}x)"
     )
     large = sorted((bench / "layout" / "newspapers").glob("*.png"))
-    one, two = (measure([*_REGLET, large[0], "-o", work / f"large{jobs}", "--jobs", jobs]) for jobs in (1, 2))
-    print(f"One large page: {one.wall:.2f} s with one job, {two.wall:.2f} s with two")
+    for page in (large[0], min((bench / "layout" / "broadsheets").glob("*.jpg"))):
+        one, two = (measure([*_REGLET, page, "-o", work / f"large{jobs}", "--jobs", jobs]) for jobs in (1, 2))
+        print(f"{page.name} alone: {one.wall:.2f} s with one job, {two.wall:.2f} s with two")
     peak = measure([*_REGLET, *large, "-o", work / "large", "--jobs", 1]).megabytes
     print(f"A worker's peak memory on layout/newspapers: {peak:.0f} MB")
 

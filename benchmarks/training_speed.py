@@ -11,6 +11,8 @@ from pathlib import Path
 
 from compare import measure
 
+from reglet.model_file import read_model
+
 _HELD_OUT = 0.1
 
 
@@ -56,7 +58,12 @@ def main() -> None:
         rates = {}
         for name, ((few, many), command) in runs.items():
             short, long = (measure(command(epochs)).cpu for epochs in (few, many))
-            rates[name] = (many - few) * count / (long - short)
+            lines_seen = (many - few) * count
+            if name == "Reglet":
+                # It may stop early, so its own count is taken.
+                first, second = (read_model(Path(work, f"r{n}")).card["training"] for n in (few, many))
+                lines_seen = second["lines_seen"] - first["lines_seen"]
+            rates[name] = lines_seen / (long - short)
             print(
                 f"{name}: {few} and {many} epochs in {short:.0f} and {long:.0f} s: {rates[name]:.1f} lines/s"
             )

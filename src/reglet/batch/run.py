@@ -49,6 +49,8 @@ def run(
         raise UsageError(f"{jobs} jobs can do no work", advice="Give 1 or more.")
     files = find_scans(as_paths(inputs))
     with Workers(jobs) as workers, Destination(output) if output else nullcontext() as target:
+        if len(files) > 1:
+            workers.start(len(files), "reglet.pipeline")
         pages, errors = _list_pages(files, workers.run if len(files) > 1 else _here)
         names = name_pages(pages)
 

@@ -12,6 +12,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any, Self, TypeVar, cast
 
@@ -20,7 +21,7 @@ from reglet.errors import RegletError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from reglet.batch.workers import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[2:]; from reglet.batch.workers import serve; serve(sys.argv[1])"
 # Workers fill the cores by themselves. More threads in each would only spin.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
@@ -46,12 +47,13 @@ def attempt(function: Callable[[Task], Result], task: Task) -> Result | RegletEr
         )
 
 
-def serve() -> None:
+def serve(preload: str) -> None:
     """The worker's side: answer each task on standard input until that closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Whatever a library prints must not mix with the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    import_module(preload)
     with suppress(EOFError, BrokenPipeError):
         while True:
             pickle.dump(attempt(*pickle.load(sys.stdin.buffer)), answers)
@@ -63,13 +65,16 @@ class _Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def call(self, function: Callable[[Task], Result], task: Task) -> Result | RegletError:
+    def started(self, preload: str = "reglet") -> subprocess.Popen[bytes]:
         if self._process is None or self._process.poll() is not None:
             self.stop()
-            command = [sys.executable, "-c", _START, *sys.path]
+            command = [sys.executable, "-c", _START, preload, *sys.path]
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | ONE_THREAD)
-        process = self._process
+        return self._process
+
+    def call(self, function: Callable[[Task], Result], task: Task) -> Result | RegletError:
+        process = self.started()
         tasks, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         try:
             pickle.dump((function, task), tasks)
@@ -111,6 +116,11 @@ class Workers:
                 feeder.join(0.1)
         for worker in self._workers:
             worker.stop()
+
+    def start(self, count: int, preload: str) -> None:
+        """Have so many workers import a module now, while the tasks are being drawn up."""
+        for worker in self._workers[:count]:
+            worker.started(preload)
 
     def run(
         self, function: Callable[[Task], Result], tasks: Sequence[Task]

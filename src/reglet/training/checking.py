@@ -43,14 +43,18 @@ def pooled_error(readings: Sequence[Reading]) -> float:
     return sum(reading.edits for reading in readings) / sum(reading.length for reading in readings)
 
 
+def reads_the_book(readings: Sequence[Reading]) -> bool:
+    return median(reading.error for reading in readings) < _GROSS_ERROR / 2
+
+
 def belong_elsewhere(readings: Sequence[Reading], samples: Sequence[LineSample], alphabet: str) -> list[bool]:
     """For each line, whether a model that reads the others is sure of quite another text.
 
     A line in letters that the model does not know says nothing, and is just what it should learn.
     """
-    reads_the_book = median(reading.error for reading in readings) < _GROSS_ERROR / 2
+    is_familiar = reads_the_book(readings)
     return [
-        reads_the_book
+        is_familiar
         and reading.confidence > _SURE
         and reading.edits >= _LEAST_EDITS
         and sum(character in alphabet for character in sample.text) > 0.9 * len(sample.text)

@@ -21,7 +21,7 @@ class Fitting:
 
     def __init__(self, network: RecogniserNet, alphabet: str, plan: Plan, seed: int) -> None:
         self.network, self._alphabet, self._plan, self._seed = network, alphabet, plan, seed
-        optimiser = Optimiser(network, plan.muon_rate, plan.adam_rate)
+        optimiser = Optimiser(network, plan.muon_rate, plan.adam_rate, plan.head_boost)
         self._learner = Learner(network, alphabet, optimiser, keep_statistics=plan.keep_statistics)
         self._stopping = EarlyStopping()
         self._best = copy.deepcopy(network.state_dict())

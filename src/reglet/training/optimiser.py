@@ -42,7 +42,9 @@ class Optimiser:
     PyTorch's own Muon takes only two-dimensional weights. With a `rate` of 0, AdamW takes all.
     """
 
-    def __init__(self, network: nn.Module, rate: float, adam_rate: float | None = None) -> None:
+    def __init__(
+        self, network: nn.Module, rate: float, adam_rate: float | None = None, head_boost: float = 1.0
+    ) -> None:
         self._rate, self._adam_rate = rate, adam_rate or rate / 8
         self._parameters = list(network.parameters())
         hidden = [
@@ -52,7 +54,12 @@ class Optimiser:
         ]
         self._momenta = {parameter: torch.zeros_like(parameter) for parameter in hidden}
         rest = [parameter for parameter in self._parameters if parameter not in self._momenta]
-        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+        head = {parameter for name, parameter in network.named_parameters() if name.startswith("head")}
+        groups = [
+            {"params": [parameter for parameter in rest if parameter not in head], "boost": 1.0},
+            {"params": [parameter for parameter in rest if parameter in head], "boost": head_boost},
+        ]
+        self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
     def step(self, loss: Tensor, progress: float) -> None:
         """Descend on `loss`; `progress` runs from 0 to 1 over the training."""
@@ -60,7 +67,8 @@ class Optimiser:
         rate = self._rate * share
         torch.autograd.backward(loss)
         if nn.utils.clip_grad_norm_(self._parameters, 2.0).isfinite():
-            self._adam.param_groups[0]["lr"] = self._adam_rate * share
+            for group in self._adam.param_groups:
+                group["lr"] = self._adam_rate * share * group["boost"]
             self._adam.step()
             with torch.no_grad():
                 for parameter, momentum in self._momenta.items():

@@ -36,8 +36,12 @@ def train_recognition(
     require_lines(truth.lines, left_out, options)
     right_to_left = is_right_to_left("".join(line.sample.text for line in truth.lines[:1000]))
     lines, given = _as_printed(truth.lines, right_to_left), _as_printed(given, right_to_left)
+    is_familiar = False
     if base:
-        lines, misplaced = _without_misplaced(lines, base)
+        first_network = Recogniser([replace(base, graphs=base.graphs[:1])])
+        readings = checking.read_lines(first_network, [line.sample for line in lines])
+        is_familiar = checking.reads_the_book(readings)
+        lines, misplaced = _without_misplaced(lines, readings, base.card["alphabet"])
         left_out += misplaced
         require_lines(lines, left_out, options)
     samples = [line.sample for line in lines]
@@ -52,7 +56,7 @@ def train_recognition(
         network = load_recogniser(base)
         return network, old_alphabet + grow_alphabet(network, old_alphabet, letters)
 
-    trainer = Trainer(output, options, splits, base, progress)
+    trainer = Trainer(output, options, splits, base, progress, is_familiar)
     networks, alphabet = trainer.fit_all(start)
     card = {"alphabet": alphabet, "right_to_left": right_to_left}
     trained = ModelFile(output, card, [network.graph for network in networks], "")
@@ -85,10 +89,10 @@ def _as_printed(lines: list[NamedLine], right_to_left: bool) -> list[NamedLine]:
     ]
 
 
-def _without_misplaced(lines: list[NamedLine], base: ModelFile) -> tuple[list[NamedLine], list[Remark]]:
-    samples = [line.sample for line in lines]
-    readings = checking.read_lines(Recogniser([replace(base, graphs=base.graphs[:1])]), samples)
-    wrong = checking.belong_elsewhere(readings, samples, base.card["alphabet"])
+def _without_misplaced(
+    lines: list[NamedLine], readings: list[checking.Reading], alphabet: str
+) -> tuple[list[NamedLine], list[Remark]]:
+    wrong = checking.belong_elsewhere(readings, [line.sample for line in lines], alphabet)
     remarks = [
         Remark(line.place, f"is probably the text of another line, as the picture reads: {reading.text}")
         for line, reading, is_wrong in zip(lines, readings, wrong, strict=True)

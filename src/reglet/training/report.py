@@ -32,6 +32,12 @@ class TrainingReport:
 
     def for_card(self, base: ModelFile | None, seed: int) -> dict[str, object]:
         """What a model's card says of its training. It holds no text and no path, as models are shared."""
-        training = {"used": self.used, "held_out": self.held_out, "seed": seed, "measure": self.measure}
+        training = {
+            "used": self.used,
+            "held_out": self.held_out,
+            "seed": seed,
+            "lines_seen": self.lines_seen,
+            "measure": self.measure,
+        }
         training |= {"before": self.before, "after": self.after, "base_sha256": base and base.sha256}
         return {"made_by": f"Reglet {__version__}", "training": training}

@@ -20,7 +20,7 @@ from reglet.training.options import Options, Progress
 from reglet.training.recogniser_net import RecogniserNet
 from reglet.training.report import TrainingReport
 from reglet.training.samples import LineSample
-from reglet.training.schedule import plan_training
+from reglet.training.schedule import Start, plan_training
 from reglet.version import __version__
 
 FEWEST_LINES = 5
@@ -34,10 +34,17 @@ class Trainer:
     """Fits a network to each split of the lines, and keeps a checkpoint until the model is written."""
 
     def __init__(
-        self, output: Path, options: Options, splits: list[Split], base: ModelFile | None, progress: Progress
+        self,
+        output: Path,
+        options: Options,
+        splits: list[Split],
+        base: ModelFile | None,
+        progress: Progress,
+        is_familiar: bool = False,
     ) -> None:
         self._output, self._options, self._splits, self._base = output, options, splits, base
         self._progress = progress
+        self._start = Start.SCRATCH if not base else Start.FAMILIAR if is_familiar else Start.FOREIGN
         digest = hashlib.sha256(
             repr((__version__, replace(options, base=None), base and base.sha256)).encode()
         )
@@ -63,9 +70,7 @@ class Trainer:
 
     def _fit(self, fold: int, network: RecogniserNet, alphabet: str) -> None:
         options, (training, held_out) = self._options, self._splits[fold]
-        plan = plan_training(
-            len(training), pretrained=bool(self._base), augment=options.augment, epochs=options.epochs
-        )
+        plan = plan_training(len(training), self._start, augment=options.augment, epochs=options.epochs)
         fitting, name, error = Fitting(network, alphabet, plan, options.seed + fold), str(fold), None
         if name in self._checkpoint.states:
             fitting.load_state_dict(self._checkpoint.states[name])
