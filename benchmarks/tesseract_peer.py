@@ -26,7 +26,11 @@ def main() -> None:
     with tesserocr.PyTessBaseAPI(path=str(options.tessdata), lang=options.model, psm=mode) as engine:
         for path in sorted(options.folder.iterdir()):
             if path.suffix.lower() in SUFFIXES:
-                engine.SetImage(Image.open(path).convert("L"))
+                grey = Image.open(path).convert("L")
+                # SetImage would go through a BMP that claims 96 dpi, which ruins Tesseract's layout.
+                engine.SetImageBytes(grey.tobytes(), *grey.size, 1, grey.width)
+                if dpi := round(float(grey.info.get("dpi", (0,))[0])):
+                    engine.SetSourceResolution(dpi)
                 if options.format == "txt":
                     result = engine.GetUTF8Text()
                 else:
