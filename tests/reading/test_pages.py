@@ -64,6 +64,8 @@ def test_word_boxes_fit_the_ink(page, picture):
         assert columns.min() <= 4 and columns.max() >= box.width - 5, word.text
         assert rows.max() - rows.min() >= box.height - 9, word.text
     assert ink[np.asarray(covered)].sum() > 0.98 * ink.sum()
+    heading = Box.around(next(line for line in page.lines if line.text.startswith("Of")).outline)
+    assert not ink[heading.top : heading.bottom, : heading.left - 2].any()
 
 
 def test_shapes_and_confidences(page):

@@ -13,6 +13,7 @@ from reglet.recognition.words import WordReading
 
 _INK = 110
 _CORE = slice(round(STRIP.centre - 0.5 * STRIP.body), round(STRIP.centre + 0.5 * STRIP.body))
+_CAPITALS = slice(round(STRIP.centre - 0.85 * STRIP.body), _CORE.stop)
 # Rows outside the core belong to the line up to the first blank ones. Accents stand a little apart.
 _ABOVE, _BELOW = b"\0\0\0\0", b"\0\0"
 _GAP = re.compile(b"\0+")
@@ -26,10 +27,12 @@ def fit_boxes(strip: Pixels, words: list[WordReading]) -> list[Box]:
     """Each word's box in the strip."""
     ink = cv2.threshold(strip, _INK, 1, cv2.THRESH_BINARY)[1]
     inked = ink[_CORE].max(axis=0).tobytes()
-    edges = [_outer_edge(inked[max(0, words[0].first - _REACH) : words[0].first][::-1], words[0].first, -1)]
+    # Only hairlines, some above the core, join the two sides of a capital O.
+    touched = (strip[_CAPITALS].max(axis=0) > _INK // 2).tobytes()
+    edges = [_outer_edge(touched[max(0, words[0].first - _REACH) : words[0].first][::-1], words[0].first, -1)]
     for word, following in pairwise(words):
         edges += _widest_gap(inked, word.last, following.first)
-    edges.append(_outer_edge(inked[words[-1].last : words[-1].last + _REACH], words[-1].last, 1))
+    edges.append(_outer_edge(touched[words[-1].last : words[-1].last + _REACH], words[-1].last, 1))
     sums = cv2.integral(ink)
     rows_of_words = (np.diff(sums[:, edges[1::2]] - sums[:, edges[::2]], axis=0) > 0).T.tobytes()
     boxes = []
