@@ -22,7 +22,8 @@ from PIL import Image
 from reglet.evaluation.output.wording import interval, percent, verdict
 from reglet.evaluation.results import Estimate
 from reglet.imaging.arrays import Pixels
-from reglet.imaging.decode import IMAGE_SUFFIXES, read_scan
+from reglet.imaging.decode import read_scan
+from reglet.imaging.suffixes import IMAGE_SUFFIXES
 
 REGLET = [sys.executable, "-c", "from reglet.cli import main; main()"]
 TESSERACT = [sys.executable, Path(__file__).with_name("tesseract_peer.py")]

@@ -16,8 +16,9 @@ from recipes.convention import book_folds, conventional, line_folds
 from recipes.sources import Source, sources
 from reglet.formats import read_page
 from reglet.imaging.annotated import measure_tracks
-from reglet.imaging.decode import IMAGE_SUFFIXES, load_grey
+from reglet.imaging.decode import load_grey
 from reglet.imaging.pyramid import Pyramid
+from reglet.imaging.suffixes import IMAGE_SUFFIXES
 from reglet.training.layout_samples import PageSample, page_sample
 from reglet.training.samples import LineSample, sample_from_line_image, sample_from_page
 

@@ -1,6 +1,5 @@
 """`reglet eval`."""
 
-import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -80,6 +79,7 @@ def evaluate(
     jobs: Annotated[int | None, _option("Collections", "Processes (all cores).", min=1, metavar="N")] = None,
 ) -> None:
     """Score OCR results against ground truth."""
+    from reglet.batch.workers import usable_cores
     from reglet.evaluation import collection, output
     from reglet.evaluation.output.target import CSV_SUFFIXES, HTML_SUFFIXES, check_target
 
@@ -111,7 +111,7 @@ def evaluate(
             group_by=group_by or (),
             truth_suffix=gt_suffix,
             result_suffixes=ocr_suffix or (),
-            jobs=jobs or os.cpu_count() or 1,
+            jobs=jobs or usable_cores(),
             progress=progress,
         )
     if as_json:

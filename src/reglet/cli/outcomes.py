@@ -11,7 +11,7 @@ import typer
 from reglet.errors import ExitCode
 
 if TYPE_CHECKING:
-    from reglet.editing.copies import FileResult
+    from reglet.formats.copies import FileResult
 
 OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")]
 OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace earlier output that differs.")]

@@ -10,9 +10,9 @@ from reglet.correction.layer import SUFFIX, layer_content, read_layer
 from reglet.correction.likeness import Verdict
 from reglet.correction.storage import read_corrector
 from reglet.editing import Document, open_document
-from reglet.editing.copies import FileResult, OutputFolder
 from reglet.errors import UsageError
 from reglet.files import Inputs, as_paths
+from reglet.formats.copies import FileResult, OutputFolder
 from reglet.formats.names import gather_documents
 
 # A file with fewer characters says too little about itself, and is judged together with the other such files.

@@ -106,7 +106,7 @@ def _load_scenarios(sources: Sequence[str]) -> tuple[Scenario, ...]:
 
 
 def _find_scans(pairs: Sequence[Pair], truth: Path, images: PathName | None) -> list[Pair]:
-    from reglet.imaging.decode import IMAGE_SUFFIXES
+    from reglet.imaging.suffixes import IMAGE_SUFFIXES
 
     if images:
         return with_scans(pairs, Path(images), IMAGE_SUFFIXES)

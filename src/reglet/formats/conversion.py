@@ -1,19 +1,17 @@
 """Converting files between formats."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
-from reglet.errors import InputError, OutputError, RegletError, UsageError
-from reglet.files import write_atomically
+from reglet.errors import InputError, UsageError
+from reglet.formats.copies import FileResult, OutputFolder
 from reglet.formats.losses import unread_details, unwritable_details
 from reglet.formats.names import document_name, gather_documents
 from reglet.formats.outlines import repair_outlines
 from reglet.formats.output import OUTPUT_FORMATS
-from reglet.formats.reading import UnknownFormatError
 from reglet.formats.scaling import UNITS_PER_INCH, at_resolution, fit_to_size
 from reglet.formats.scans import ScanFinder
 from reglet.formats.source import open_source
@@ -21,24 +19,18 @@ from reglet.imaging.decode import image_size
 from reglet.page import Notice, Page
 
 _RICHEST_FIRST = [OUTPUT_FORMATS[name].suffix for name in ("page", "alto", "hocr", "txt")]
-_TIMESTAMPS = re.compile(rb"<Created>[^<]*</Created>\s*<LastChange>[^<]*")
 
 
 @dataclass(slots=True)
-class Conversion:
+class Conversion(FileResult):
     """What became of one file."""
 
-    file: Path
-    written: list[Path] = field(default_factory=list)
     #: The file's details that Reglet does not read, and that no output has.
     unread: list[str] = field(default_factory=list)
     #: By target format, the details that it cannot hold.
     dropped: dict[str, list[str]] = field(default_factory=dict)
     #: The repairs made on the way.
     notices: list[Notice] = field(default_factory=list)
-    #: Why a file in a folder was passed over.
-    skipped: str | None = None
-    error: RegletError | None = None
 
 
 def convert(
@@ -62,39 +54,26 @@ def convert(
     if dpi is not None and not 1 <= dpi <= 10_000:
         raise UsageError(f"{dpi:g} is no resolution", advice="Give the scan's dots per inch, such as 300.")
     documents = gather_documents(inputs)
-    converter = _Converter(Path(output), list(dict.fromkeys(formats)), ScanFinder(images), dpi, overwrite)
+    finder, folder = ScanFinder(images), OutputFolder(Path(output), documents, overwrite=overwrite)
+    converter = _Converter(folder, list(dict.fromkeys(formats)), finder, dpi)
     return converter.run(documents)
 
 
 @dataclass(slots=True)
 class _Converter:
-    folder: Path
+    folder: OutputFolder
     formats: list[str]
     finder: ScanFinder
     dpi: float | None
-    overwrite: bool
-    inputs: set[Path] = field(default_factory=set)
-    # Names are folded, as macOS and Windows do not tell letter cases apart.
-    sources_by_output: dict[str, Path] = field(default_factory=dict)
 
     def run(self, documents: dict[Path, bool]) -> list[Conversion]:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise OutputError(f"cannot be made ({error.strerror})", self.folder, "Give a folder.") from error
-        self.inputs = {path.resolve() for path in documents}
         results = [Conversion(path, skipped=_richer_twin(path, documents)) for path in documents]
         wanted = [result for result in results if not result.skipped]
         uses = Counter(document_name(result.file).casefold() for result in wanted)
         for result in wanted:
             name = document_name(result.file)
-            try:
+            with result.guarded(named=documents[result.file]):
                 self._convert(result, name if uses[name.casefold()] == 1 else result.file.name)
-            except RegletError as error:
-                if isinstance(error, UnknownFormatError) and not documents[result.file]:
-                    result.skipped = f"it {error.cause}"
-                else:
-                    result.error = error
         return results
 
     def _convert(self, result: Conversion, name: str) -> None:
@@ -109,7 +88,7 @@ class _Converter:
             for target in self.formats:
                 written = _in_pixels(page) if target in ("page", "hocr") else page
                 output = OUTPUT_FORMATS[target]
-                self._write(self.folder / f"{stem}{output.suffix}", output.write(written), result)
+                self.folder.write({stem + output.suffix: output.write(written)}, result)
                 dropped = [*result.dropped.get(target, ()), *unwritable_details(page, target)]
                 if dropped:
                     result.dropped[target] = list(dict.fromkeys(dropped))
@@ -129,33 +108,6 @@ class _Converter:
         elif self.finder.folder:
             page.notices.append(Notice("scan-missing", f"No scan named {page.name} was found."))
         return page
-
-    def _write(self, path: Path, content: bytes, result: Conversion) -> None:
-        if path.resolve() in self.inputs:
-            raise OutputError(
-                f"would overwrite the input {path}", result.file, "Choose another output folder."
-            )
-        first = self.sources_by_output.setdefault(path.name.casefold(), result.file)
-        if first != result.file:
-            advice = "Convert the two into different folders."
-            raise OutputError(f"would get the same output name as {first}", result.file, advice)
-        if not self.overwrite and path.is_file() and not holds(path, content):
-            advice = "Pass --overwrite to replace it."
-            raise OutputError(f"would replace {path}, which has other content", result.file, advice)
-        write_atomically(path, content)
-        result.written.append(path)
-
-
-def holds(path: Path, content: bytes) -> bool:
-    """Whether the file has this content already, timestamps aside."""
-    try:
-        return path.stat().st_size == len(content) and _undated(path.read_bytes()) == _undated(content)
-    except OSError:
-        return False
-
-
-def _undated(content: bytes) -> bytes:
-    return _TIMESTAMPS.sub(b"", content, count=1)
 
 
 def _richer_twin(path: Path, documents: dict[Path, bool]) -> str | None:

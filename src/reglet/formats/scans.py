@@ -4,7 +4,7 @@ from pathlib import Path, PureWindowsPath
 
 from reglet.errors import UsageError
 from reglet.formats.names import document_name
-from reglet.imaging.decode import IMAGE_SUFFIXES
+from reglet.imaging.suffixes import IMAGE_SUFFIXES
 from reglet.page import Page
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reglet.text.graphemes import graphemes
+from reglet.text.scripts import SCRIPTS, script_of
 
 _RARE = 2
-_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")
 # Letters of one of these scripts among so many more of another are probably look-alikes typed by mistake.
 _STRAY_SHARE = 0.002
 _REMARKS = {
@@ -50,8 +50,8 @@ class Alphabet:
     def entries(self) -> list[Entry]:
         scripts: Counter[str] = Counter()
         for unit, count in self.after.items():
-            scripts[_script(unit)] += count
-        strays = {name for name in _SCRIPTS if scripts[name] < _STRAY_SHARE * scripts.total()}
+            scripts[script_of(unit)] += count
+        strays = {name for name in SCRIPTS if scripts[name] < _STRAY_SHARE * scripts.total()}
         return [
             Entry(
                 unit,
@@ -71,10 +71,6 @@ class Alphabet:
         for character in unit:
             if remark := _REMARKS.get(unicodedata.category(character)):
                 return "mark without a letter" if character == " " else remark
-        if _script(unit) in stray_scripts:
+        if script_of(unit) in stray_scripts:
             return "other script"
         return "rare" if self.after[unit] <= _RARE else ""
-
-
-def _script(unit: str) -> str:
-    return unicodedata.name(unit[0], "").partition(" ")[0]

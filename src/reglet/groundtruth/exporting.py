@@ -6,11 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from reglet.editing.copies import FileResult, OutputFolder
 from reglet.errors import UsageError
 from reglet.files import Inputs, as_paths
 from reglet.formats import UnknownFormatError
 from reglet.formats.annotated import transcribed_tracks, with_scan
+from reglet.formats.copies import FileResult, OutputFolder
 from reglet.formats.markup import Ids
 from reglet.formats.names import gather_documents
 from reglet.formats.scans import ScanFinder

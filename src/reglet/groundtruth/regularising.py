@@ -8,8 +8,8 @@ from os import PathLike
 from pathlib import Path
 
 from reglet.editing import Document, open_document
-from reglet.editing.copies import FileResult, OutputFolder
 from reglet.files import Inputs, as_paths
+from reglet.formats.copies import FileResult, OutputFolder
 from reglet.formats.names import gather_documents
 from reglet.groundtruth.alphabet import Alphabet
 from reglet.text.normalisation import load_profile

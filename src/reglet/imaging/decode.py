@@ -13,7 +13,6 @@ from reglet.imaging.arrays import Pixels
 from reglet.imaging.grey import to_grey
 from reglet.imaging.limits import MAX_MEGAPIXELS, check_size
 from reglet.imaging.scan import Scan
-from reglet.imaging.suffixes import IMAGE_SUFFIXES as IMAGE_SUFFIXES
 from reglet.page import Notice
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "JPEG2000")

@@ -1,6 +1,5 @@
 """From a recogniser's scores to characters."""
 
-import unicodedata
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reglet.imaging.arrays import Floats
+from reglet.text.scripts import SCRIPTS, script_of
 
 Indices = NDArray[np.intp]
 
-_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")
 # In nats: what a word's script must gain to differ from its line's, and what a pure word may cost.
 _FOREIGN_WORD = 4.0
 _MIXED_WORD = 12.0
@@ -47,9 +46,9 @@ def best_path(scores: Floats) -> tuple[Indices, Indices]:
 class Decoder:
     def __init__(self, alphabet: str) -> None:
         self._letters = ["", *alphabet]
-        self._script = {letter: _script(letter) for letter in alphabet}
+        self._script = {letter: script_of(letter) for letter in alphabet}
         scripts = np.array(["", *self._script.values()])
-        self._foreign = {script: (scripts != script) & (scripts != "") for script in _SCRIPTS}
+        self._foreign = {script: (scripts != script) & (scripts != "") for script in SCRIPTS}
 
     def __call__(self, scores: Floats) -> Characters:
         characters = self._decode(scores)
@@ -99,8 +98,3 @@ class Decoder:
             if costs[script] < _MIXED_WORD:
                 word[:, self._foreign[script]] = -np.inf
         return scores
-
-
-def _script(letter: str) -> str:
-    script = unicodedata.name(letter, "").partition(" ")[0]
-    return script if script in _SCRIPTS else ""

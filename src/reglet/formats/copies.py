@@ -1,5 +1,6 @@
-"""The folder that edited copies go to. It never takes the place of an input or of someone's work."""
+"""The folder that converted or edited copies go to. No input or other work is replaced."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,8 +9,9 @@ from typing import Self
 
 from reglet.errors import OutputError, RegletError, UsageError
 from reglet.files import write_atomically
-from reglet.formats import UnknownFormatError
-from reglet.formats.conversion import holds
+from reglet.formats.reading import UnknownFormatError
+
+_TIMESTAMPS = re.compile(rb"<Created>[^<]*</Created>\s*<LastChange>[^<]*")
 
 
 @dataclass
@@ -59,15 +61,27 @@ class OutputFolder:
             path = self.folder / name
             if path.resolve() in self._inputs:
                 raise OutputError(
-                    f"would replace the input {path}", result.file, "Choose another output folder."
+                    f"would overwrite the input {path}", result.file, "Choose another output folder."
                 )
             first = self._origins.setdefault(name.casefold(), result.file)
             if first != result.file:
                 advice = "Send the two to different folders."
                 raise OutputError(f"would get the same output name as {first}", result.file, advice)
-            if not self._overwrite and path.is_file() and not holds(path, content):
+            if not self._overwrite and path.is_file() and not _holds(path, content):
                 advice = "Pass --overwrite to replace it."
                 raise OutputError(f"would replace {path}, which has other content", result.file, advice)
         for name, content in contents.items():
             write_atomically(self.folder / name, content)
             result.written.append(self.folder / name)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Whether the file has this content already, timestamps aside."""
+    try:
+        return path.stat().st_size == len(content) and _undated(path.read_bytes()) == _undated(content)
+    except OSError:
+        return False
+
+
+def _undated(content: bytes) -> bytes:
+    return _TIMESTAMPS.sub(b"", content, count=1)
