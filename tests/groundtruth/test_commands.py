@@ -95,7 +95,7 @@ def test_a_persons_lines_survive_a_second_alignment(page_file, transcription, tm
 
 def test_aligning_never_replaces_its_input(page_file, transcription):
     source = page_file()
-    assert "would replace the input" in str(
+    assert "would overwrite the input" in str(
         align(transcription, source, source.parent, overwrite=True).pages[0].error
     )
 
