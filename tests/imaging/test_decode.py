@@ -6,10 +6,10 @@ import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageChops
 
 from reglet.errors import InputError
-from reglet.imaging.decode import image_size, list_frames, load_grey, read_scan
+from reglet.imaging.decode import image_sizes, list_frames, load_grey, read_scan
 
 GREY = np.full((60, 90), 255, np.uint8)
 GREY[8:24, 8:56] = 0
@@ -35,6 +35,11 @@ def ink_on_transparent_black(mode):
         ("a.png", PICTURE.convert("P"), {}),
         ("a.png", Image.fromarray(GREY.astype(np.uint16) * 257), {}),
         ("a.png", ink_on_transparent_black("LA"), {}),
+        (
+            "a.png",
+            Image.fromarray(np.where(GREY == 255, 7, GREY).astype(np.uint8)).convert("P"),
+            {"transparency": 7},
+        ),
         ("a.png", ink_on_transparent_black("RGBA"), {}),
         ("a.png", Image.fromarray(np.where(GREY == 255, 7, GREY).astype(np.uint8)), {"transparency": 7}),
         ("a.tif", ink_on_transparent_black("LA"), {}),
@@ -57,6 +62,66 @@ def test_every_kind_of_file_gives_the_same_grey(tmp_path, name, picture, options
     assert is_the_picture(load_grey(tmp_path / name))
 
 
+def test_sixteen_bits_keep_the_tones_of_dark_paper(tmp_path):
+    Image.fromarray((GREY // 4 * 3).astype(np.uint16) * 257).save(tmp_path / "a.tif")
+    assert np.array_equal(load_grey(tmp_path / "a.tif"), GREY // 4 * 3)
+
+
+def test_thirty_two_bits_without_a_sign(tmp_path):
+    Image.fromarray((GREY.astype(np.uint32) * 0x01010101).view(np.int32)).save(tmp_path / "a.tif")
+    signed, unsigned = (struct.pack("<2H2I", 339, 3, 1, kind) for kind in (2, 1))
+    (tmp_path / "b.tif").write_bytes((tmp_path / "a.tif").read_bytes().replace(signed, unsigned))
+    assert np.array_equal(load_grey(tmp_path / "b.tif"), GREY)
+
+
+def test_cmyk_without_adobes_marker_is_not_inverted(tmp_path):
+    ImageChops.invert(PICTURE.convert("CMYK")).save(tmp_path / "a.jpg", quality=95)
+    content = (tmp_path / "a.jpg").read_bytes()
+    start = content.index(b"\xff\xee\x00\x0eAdobe")
+    (tmp_path / "a.jpg").write_bytes(content[:start] + content[start + 16 :])
+    assert is_the_picture(load_grey(tmp_path / "a.jpg"))
+
+
+def test_jpx_named_jp2(tmp_path):
+    PICTURE.save(tmp_path / "a.jp2")
+    (tmp_path / "b.jp2").write_bytes((tmp_path / "a.jp2").read_bytes().replace(b"ftypjp2 ", b"ftypjpx "))
+    scan = read_scan(tmp_path / "b.jp2")
+    assert is_the_picture(scan.grey) and scan.dpi is None
+
+
+@pytest.mark.parametrize(
+    ("options", "dpi"),
+    [
+        ({}, None),
+        ({"dpi": (25, 25)}, None),
+        ({"dpi": (5000, 5000)}, 5000),
+        ({"resolution": 118, "resolution_unit": 3}, 299.7),
+    ],
+)
+def test_the_stated_resolution_changes_no_pixel(tmp_path, options, dpi):
+    PICTURE.save(tmp_path / "a.tif", **options)
+    scan = read_scan(tmp_path / "a.tif")
+    assert np.array_equal(scan.grey, GREY) and scan.dpi == dpi
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_an_orientation_can_be_taken_back(tmp_path, orientation):
+    exif = Image.Exif()
+    exif[274] = orientation
+    PICTURE.save(tmp_path / "a.png", exif=exif)
+    assert np.array_equal(read_scan(tmp_path / "a.png").as_stored().grey, GREY)
+
+
+def test_a_page_that_cannot_be_decoded_costs_no_other_page_of_its_tiff(tmp_path):
+    PICTURE.save(tmp_path / "a.tif", save_all=True, append_images=[PICTURE.convert("LA"), PICTURE])
+    usual, rare = (struct.pack("<2HI2H", 258, 3, 2, bits, bits) for bits in (8, 24))
+    (tmp_path / "b.tif").write_bytes((tmp_path / "a.tif").read_bytes().replace(usual, rare))
+    assert list_frames(tmp_path / "b.tif") == [0, 1, 2]
+    assert is_the_picture(read_scan(tmp_path / "b.tif", 2).grey)
+    with pytest.raises(InputError):
+        read_scan(tmp_path / "b.tif", 1)
+
+
 def test_bitonal_tiff(tmp_path):
     Image.fromarray(GREY > 128).save(tmp_path / "a.tif", compression="group4")
     assert np.array_equal(load_grey(tmp_path / "a.tif"), (GREY > 128) * 255)
@@ -70,7 +135,7 @@ def test_exif_orientation_is_applied_once_and_recorded(tmp_path, suffix, orienta
     PICTURE.rotate(stored, expand=True).save(path, exif=exif)
     scan = read_scan(path)
     assert is_the_picture(scan.grey)
-    assert image_size(path) == PICTURE.size
+    assert image_sizes(path) == [PICTURE.size, PICTURE.size[::-1]][: 1 + (stored != 180)]
     assert [notice.code for notice in scan.notices] == ["exif-turned"]
 
 

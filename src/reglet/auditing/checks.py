@@ -13,10 +13,11 @@ from typing import NamedTuple, Protocol, TypeVar
 from reglet.auditing.findings import Problem
 from reglet.batch.executor import CrashError
 from reglet.errors import InputError, RegletError
-from reglet.formats import fit_to_size, read_pages
+from reglet.formats import read_pages
 from reglet.formats.mets import Mets
 from reglet.formats.mets_files import MetsFile
-from reglet.imaging.decode import image_size, is_pdf, list_frames
+from reglet.formats.scaling import check_proportions, described_size
+from reglet.imaging.decode import image_sizes, is_pdf, list_frames
 from reglet.page import Page
 
 Task = TypeVar("Task")
@@ -120,7 +121,7 @@ def check_pages(entries: Sequence[Entry], run: Map) -> Iterator[Problem]:
             entry.scan = None
         if entry.summary and entry.scan and isinstance(header, tuple) and header[1]:
             try:
-                fit_to_size(entry.summary.page, *header[1])
+                check_proportions(entry.summary.page, *described_size(entry.summary.page, header[1]))
             except InputError as error:
                 yield problem_of(error, "scan-misfit", entry.file or "")
         elif entry.file and scans and header is None and not entry.mets:
@@ -129,10 +130,10 @@ def check_pages(entries: Sequence[Entry], run: Map) -> Iterator[Problem]:
             )
 
 
-def _header(scan: Path) -> tuple[list[int], tuple[int, int] | None]:
-    """The frames that are pages, and the size of a single picture."""
+def _header(scan: Path) -> tuple[list[int], list[tuple[int, int]]]:
+    """The frames that are pages, and the sizes of a single picture."""
     frames = list_frames(scan)
-    return frames, image_size(scan) if len(frames) == 1 and not is_pdf(scan) else None
+    return frames, image_sizes(scan, frames[0]) if len(frames) == 1 and not is_pdf(scan) else []
 
 
 def _frame(entry: Entry, frames: list[int]) -> int:

@@ -18,6 +18,7 @@ from reglet.formats import fit_to_size, read_pages
 from reglet.formats.mets import Mets
 from reglet.formats.mets_areas import AreaFinder
 from reglet.formats.mets_reader import read_mets
+from reglet.formats.scan_fit import as_described
 from reglet.imaging.decode import read_scan
 from reglet.page import Box, Page
 
@@ -47,7 +48,7 @@ def examine(job: Job) -> Examined:
         as_delivered = _pages_of(entry.file, job.audit)[entry.summary.number]
     page, readings = as_delivered, None
     try:
-        reading = _second_reading(job)
+        reading = _second_reading(job, page, found)
     except InputError as error:
         problems.append(problem_of(error, "scan-unreadable", entry.scan or ""))
         found.scan = reading = None
@@ -69,12 +70,13 @@ def examine(job: Job) -> Examined:
     return Examined(found, problems, articles)
 
 
-def _second_reading(job: Job) -> Page | None:
+def _second_reading(job: Job, page: Page, found: PageFindings) -> Page | None:
     if not job.entry.scan:
         return None
-    return _reader(job.models, job.audit if job.models else "").read(
-        read_scan(job.entry.scan, job.entry.frame)
-    )
+    upright = read_scan(job.entry.scan, job.entry.frame)
+    scan = as_described(upright, page)
+    found.ignores_exif = scan is not upright
+    return _reader(job.models, job.audit if job.models else "").read(scan)
 
 
 def _misfits(page: Page, readings: TwoReadings, file: str) -> list[Problem]:

@@ -86,6 +86,8 @@ class PageFindings:
     illegible: list[IllegibleZone] = field(default_factory=list)
     #: How many words Reglet's own reading would have right, if there is one.
     own_right: float | None = None
+    #: Whether its coordinates are for the scan without its EXIF orientation.
+    ignores_exif: bool = False
 
 
 class ArticleNote(NamedTuple):

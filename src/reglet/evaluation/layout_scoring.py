@@ -14,7 +14,9 @@ from reglet.evaluation import layout
 from reglet.evaluation.counts import Counts, Rates
 from reglet.evaluation.layout import LayoutCounts, Level
 from reglet.evaluation.results import Family, PageScore, Workflow
-from reglet.imaging.decode import load_grey
+from reglet.formats.scan_fit import as_described
+from reglet.imaging.decode import read_scan
+from reglet.page import Page
 
 
 @dataclass
@@ -46,10 +48,10 @@ class _ErrorAmounts(Counts):
         return {error: amount / self.whole if self.whole else None for error, amount in self.amounts.items()}
 
 
-def load_scan(score: PageScore) -> tuple[NDArray[np.uint8] | None, list[str]]:
+def load_scan(score: PageScore, truth: Page) -> tuple[NDArray[np.uint8] | None, list[str]]:
     """The page's scan if it has a readable one, and a notice if it has an unreadable one."""
     try:
-        return (load_grey(score.scan) if score.scan else None), []
+        return (as_described(read_scan(score.scan), truth).grey if score.scan else None), []
     except InputError as error:
         return None, [f"Layout was measured by area. {error}"]
 

@@ -144,7 +144,7 @@ def _add_layout(scores: Sequence[PageScore], truth: Page, results: Sequence[Page
     from reglet.evaluation.layout import evaluate_layout
     from reglet.evaluation.layout_scoring import load_scan
 
-    grey, scan_notices = load_scan(scores[0])
+    grey, scan_notices = load_scan(scores[0], truth)
     for score, result in zip(scores, results, strict=True):
         try:
             outcome = evaluate_layout(truth, result, grey, shape_levels=())

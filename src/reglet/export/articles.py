@@ -9,10 +9,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from reglet.errors import InputError
-from reglet.export.proportions import check_proportions
 from reglet.formats.mets import Area, Division, Mets
 from reglet.formats.mets_areas import AreaFinder
 from reglet.formats.reading import read_page
+from reglet.formats.scaling import check_proportions
 from reglet.page import Box, Line, Notice, Page, Points, Region
 
 _LEAST_OVERLAP = 0.3

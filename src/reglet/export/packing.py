@@ -9,19 +9,17 @@ from reglet.export.book import Book, Leaf
 from reglet.formats.copies import FileResult, OutputFolder
 from reglet.formats.outlines import repair_outlines
 from reglet.formats.output import OUTPUT_FORMATS
-from reglet.formats.scaling import fit_to_size
-from reglet.imaging.decode import image_size, is_pdf
+from reglet.formats.scans import fitted_to_scan
 from reglet.page import Notice, Page
 
 
 def fitted(leaf: Leaf, notices: list[Notice]) -> Page:
-    """The page in the pixels of its scan. A PDF has none, and later frames of a TIFF are not measured."""
+    """The page in the pixels of its scan."""
     page = leaf.load()
     if leaf.scan is None:
         return page
     try:
-        if not leaf.frame and not is_pdf(leaf.scan):
-            page = fit_to_size(page, *image_size(leaf.scan))
+        page = fitted_to_scan(page, leaf.scan, leaf.frame)
     except InputError as error:
         notices.append(Notice("scan-size", f"Not fitted to {leaf.scan.name}: {error}"))
     return replace(page, image_name=leaf.scan.name)

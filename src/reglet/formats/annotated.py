@@ -6,10 +6,10 @@ from pathlib import Path
 
 from reglet.errors import InputError
 from reglet.formats.scaling import fit_to_size
-from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, share_on_ink
+from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, as_described, share_on_ink
 from reglet.formats.scans import ScanFinder
 from reglet.imaging.annotated import measure_tracks
-from reglet.imaging.decode import load_grey
+from reglet.imaging.decode import read_scan
 from reglet.imaging.leaf import upright
 from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.track import Track
@@ -18,10 +18,11 @@ from reglet.page import Line, Page
 
 def with_scan(page: Page, file: Path, finder: ScanFinder) -> tuple[Page, Pyramid]:
     """The page in the pixels of its scan, and that scan, both upright. One that does not fit is an error."""
-    if not (scan := finder.find(page, file)):
+    if not (found := finder.find_frame(page, file, any_pdf=False)):
         advice = "Put the scan beside the file, or give its folder with --images."
         raise InputError(f"has no scan named {page.image_name or page.name}", file, advice)
-    grey = load_grey(scan)
+    scan, frame = found
+    grey = as_described(read_scan(scan, frame), page).grey
     page, grey = upright(fit_to_size(page, grey.shape[1], grey.shape[0]), grey)
     if (share := share_on_ink(page, grey)) is not None and share < LEAST_SHARE_ON_INK:
         cause = f"has coordinates that do not fit {scan.name}: only {share:.0%} of its lines lie on print"

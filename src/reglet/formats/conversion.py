@@ -12,10 +12,9 @@ from reglet.formats.losses import unread_details, unwritable_details
 from reglet.formats.names import RICHEST_FIRST, document_name, gather_documents
 from reglet.formats.outlines import repair_outlines
 from reglet.formats.output import OUTPUT_FORMATS
-from reglet.formats.scaling import UNITS_PER_INCH, at_resolution, fit_to_size
-from reglet.formats.scans import ScanFinder
+from reglet.formats.scaling import UNITS_PER_INCH, at_resolution
+from reglet.formats.scans import ScanFinder, fitted_to_scan
 from reglet.formats.source import open_source
-from reglet.imaging.decode import image_size
 from reglet.page import Notice, Page
 
 
@@ -97,14 +96,14 @@ class _Converter:
         """The page in the pixels of its scan, as far as those are known."""
         if self.dpi and page.unit != "pixel":
             return at_resolution(page, self.dpi)
-        needs_scan = self.finder.folder or page.unit != "pixel" or not page.width
-        if needs_scan and (scan := self.finder.find(page, file)):
+        if self.finder.folder or page.unit != "pixel" or not page.width:
             try:
-                return replace(fit_to_size(page, *image_size(scan)), image_name=scan.name)
+                if found := self.finder.find_frame(page, file, any_pdf=False):
+                    return replace(fitted_to_scan(page, *found), image_name=found[0].name)
+                if self.finder.folder:
+                    page.notices.append(Notice("scan-missing", f"No scan named {page.name} was found."))
             except InputError as error:
-                page.notices.append(Notice("scan-size", f"Not fitted to {scan.name}: {error}"))
-        elif self.finder.folder:
-            page.notices.append(Notice("scan-missing", f"No scan named {page.name} was found."))
+                page.notices.append(Notice("scan-size", f"Not fitted to its scan: {error}"))
         return page
 
 

@@ -1,5 +1,6 @@
 """Bringing a page's coordinates into the pixels of its scan."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reglet.errors import InputError
@@ -34,6 +35,24 @@ def fit_to_size(page: Page, width: int, height: int) -> Page:
     if page.unit == "pixel":
         fitted.notices.append(Notice("rescaled", f"Coordinates were rescaled: the file states {sizes}."))
     return fitted
+
+
+def check_proportions(page: Page, width: int, height: int) -> None:
+    """Raise as `fit_to_size` would, without its work."""
+    fit_to_size(Page(page.name, page.width, page.height, unit=page.unit), width, height)
+
+
+def proportions_agree(page: Page, width: int, height: int) -> bool:
+    try:
+        check_proportions(page, width, height)
+    except InputError:
+        return False
+    return True
+
+
+def described_size(page: Page, sizes: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    """Of a scan's sizes with and without its EXIF orientation, the one that the page was made for."""
+    return next((size for size in sizes if proportions_agree(page, *size)), sizes[0])
 
 
 def at_resolution(page: Page, dpi: float) -> Page:

@@ -6,7 +6,9 @@ that is shifted, cropped or scaled, that holds only by chance.
 
 import numpy as np
 
+from reglet.formats.scaling import fit_to_size, proportions_agree
 from reglet.imaging.arrays import Pixels
+from reglet.imaging.scan import Scan
 from reglet.page import Box, Page, Points
 
 #: Below this share of fitting lines, the coordinates are for another scan.
@@ -15,6 +17,20 @@ _FEWEST_LINES = 8
 _MOST_LINES = 400
 _SAMPLES_A_LINE = 8
 _LEAST_CONTRAST = 1.25
+_CLEARLY_BETTER = 0.1
+
+
+def as_described(scan: Scan, page: Page) -> Scan:
+    """The scan as the page's maker saw it: many programs ignore the EXIF orientation."""
+
+    def fit(own: Scan) -> float:
+        if not proportions_agree(page, *own.size):
+            return -1
+        return share_on_ink(fit_to_size(page, *own.size), own.grey) or 0
+
+    if scan.orientation == 1:
+        return scan
+    return stored if fit(stored := scan.as_stored()) > fit(scan) + _CLEARLY_BETTER else scan
 
 
 def share_on_ink(page: Page, grey: Pixels) -> float | None:

@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from reglet.errors import UsageError
 from reglet.formats.names import document_name
+from reglet.formats.scaling import described_size, fit_to_size
 from reglet.imaging.suffixes import IMAGE_SUFFIXES, SCAN_SUFFIXES
 from reglet.page import Page
 
@@ -38,11 +39,15 @@ class ScanFinder:
                 return next((scan for scan in scans if scan.name == stated), scans[0])
         return None
 
-    def find_frame(self, page: Page, file: Path) -> tuple[Path, int] | None:
-        """The scan and its frame. It may also be a PDF, and the page NAME-0003 the third of NAME."""
+    def find_frame(self, page: Page, file: Path, *, any_pdf: bool = True) -> tuple[Path, int] | None:
+        """The scan and its frame. It may also be a PDF, and the page NAME-0003 the third of NAME.
+
+        Without `any_pdf`, only the PDF that the page names counts: another may have been made from it.
+        """
         stated, numbered = _stated_name(page), _NUMBERED.fullmatch(page.name)
         names = [page.name, document_name(stated), *([numbered[1]] if numbered else [])]
         found = [scan for listing in self._searched(file) for name in names for scan in listing.get(name, [])]
+        found = [scan for scan in found if any_pdf or scan.name == stated or scan.suffix.lower() != ".pdf"]
         # Pictures come before a PDF of them, unless it is the PDF that was read.
         found.sort(key=lambda scan: (scan.name != stated, scan.suffix.lower() == ".pdf"))
         for scan in sorted(found, key=lambda scan: document_name(scan) != page.name):
@@ -70,6 +75,13 @@ class ScanFinder:
                     if path.suffix.lower() in SCAN_SUFFIXES:
                         listing.setdefault(document_name(path), []).append(path)
             yield self._listings[folder]
+
+
+def fitted_to_scan(page: Page, scan: Path, frame: int) -> Page:
+    """The page in the pixels of its scan, going by the header. A PDF has none, and changes nothing."""
+    from reglet.imaging.decode import image_sizes, is_pdf
+
+    return page if is_pdf(scan) else fit_to_size(page, *described_size(page, image_sizes(scan, frame)))
 
 
 def _stated_name(page: Page) -> str:

@@ -13,11 +13,11 @@ from reglet.formats.notices import summarise
 from reglet.formats.outlines import lines_outside_regions, repair_outlines
 from reglet.formats.reading import UnknownFormatError
 from reglet.formats.scaling import fit_to_size
-from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, share_on_ink
+from reglet.formats.scan_fit import LEAST_SHARE_ON_INK, as_described, share_on_ink
 from reglet.formats.scans import ScanFinder
 from reglet.formats.schemas import Schemas
 from reglet.formats.source import Source, open_source
-from reglet.imaging.decode import load_grey
+from reglet.imaging.decode import read_scan
 from reglet.page import Notice, Page, RegionKind
 
 # Reading copes with these without loss. Everything else distorts scores or training.
@@ -81,11 +81,17 @@ def _check(source: Source, schemas: Schemas, finder: ScanFinder, result: Validat
         notices = [notice for notice in page.notices if not notice.stored] + _text_notices(page)
         if source.format != "txt":
             notices += _geometry_notices(page)
-            if scan := finder.find(page, source.path):
-                result.scans.append(scan)
-                notices += _scan_notices(page, scan)
-            elif finder.folder:
-                notices.append(Notice("scan-missing", f"No scan named {page.name} is in {finder.folder}."))
+            try:
+                if found := finder.find_frame(page, source.path, any_pdf=False):
+                    result.scans.append(found[0])
+                    notices += _scan_notices(page, *found)
+                elif finder.folder:
+                    notices.append(
+                        Notice("scan-missing", f"No scan named {page.name} is in {finder.folder}.")
+                    )
+            except InputError as error:
+                scan = Path(error.file or "").name
+                notices.append(Notice("scan-unreadable", f"The scan {scan} {_sentence(error)}"))
         for notice in notices:
             severity: Literal["error", "warning"] = "warning" if notice.code in _WARNINGS else "error"
             name = page.name if len(pages) > 1 else None
@@ -126,12 +132,8 @@ def _geometry_notices(page: Page) -> list[Notice]:
     )
 
 
-def _scan_notices(page: Page, scan: Path) -> Iterator[Notice]:
-    try:
-        grey = load_grey(scan)
-    except InputError as error:
-        yield Notice("scan-unreadable", f"The scan {scan.name} {_sentence(error)}")
-        return
+def _scan_notices(page: Page, scan: Path, frame: int) -> Iterator[Notice]:
+    grey = as_described(read_scan(scan, frame), page).grey
     try:
         fitted = fit_to_size(page, grey.shape[1], grey.shape[0])
     except InputError as error:

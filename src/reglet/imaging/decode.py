@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import PREFIXES, TiffImageFile
 
 from reglet.errors import InputError, RegletError
 from reglet.imaging.arrays import Pixels
 from reglet.imaging.grey import to_grey
 from reglet.imaging.limits import MAX_MEGAPIXELS, check_size
-from reglet.imaging.scan import Scan
+from reglet.imaging.scan import SIDEWAYS, Scan
 from reglet.page import Notice
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "JPEG2000")
 _NEW_SUBFILE_TYPE, _SUBFILE_TYPE = 254, 255
 _THUMBNAIL_OR_MASK, _OLD_THUMBNAIL = 0b101, 2
-_QUARTER_TURNS = (5, 6, 7, 8)
 # Writers state such figures when they do not know the resolution.
 _LEAST_REAL_DPI = 97
 _PILLOW_SETTINGS = threading.RLock()
@@ -31,7 +31,8 @@ def list_frames(path: Path) -> list[int]:
 
         return list(range(count_pages(path)))
     with opened_image(path) as image:
-        return _page_frames(image)
+        # Further frames of the other formats are previews or animation.
+        return _tiff_pages(image) if isinstance(image, TiffImageFile) else [0]
 
 
 def read_scan(path: Path, frame: int = 0, max_megapixels: float = MAX_MEGAPIXELS) -> Scan:
@@ -57,7 +58,8 @@ def upright_scan(image: Image.Image) -> Scan:
         ImageOps.exif_transpose(image, in_place=True)
     elif orientation != 1:
         notices.append(Notice("exif-invalid", "The EXIF orientation is invalid. The scan counts as upright."))
-    return Scan(to_grey(image), stated_dpi(image), tuple(notices))
+        orientation = 1
+    return Scan(to_grey(image), stated_dpi(image), tuple(notices), int(orientation))
 
 
 def stated_dpi(image: Image.Image) -> float | None:
@@ -69,33 +71,46 @@ def load_grey(path: Path) -> Pixels:
     return read_scan(path).grey
 
 
-def image_size(path: Path) -> tuple[int, int]:
-    """The upright width and height, from the header."""
+def image_sizes(path: Path, frame: int = 0) -> list[tuple[int, int]]:
+    """From the header: the upright width and height, and the stored ones if EXIF swaps them."""
     with opened_image(path) as image:
+        image.seek(frame)
+        width, height = image.size
+        if image.getexif().get(ExifTags.Base.Orientation) not in SIDEWAYS:
+            return [(width, height)]
         # Pillow has already turned the size of a TIFF.
-        is_turned = (
-            image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS
-        )
-        return (image.height, image.width) if is_turned else image.size
+        return [(width, height), (height, width)][:: 1 if image.format == "TIFF" else -1]
 
 
 def is_pdf(path: Path) -> bool:
     return path.suffix.lower() == ".pdf"
 
 
-def _page_frames(image: Image.Image) -> list[int]:
-    if image.format != "TIFF":
-        return [0]  # Further frames of the other formats are previews or animation.
-    frames = []
-    for frame in range(getattr(image, "n_frames", 1)):
-        image.seek(frame)
-        tags = image.getexif()
+def _tiff_pages(image: TiffImageFile) -> list[int]:
+    """Only the tags are read, so that a page that cannot be decoded costs no other."""
+    tags, frames, seen = image.tag_v2, [], {image.tag_v2.offset}
+    assert image.fp
+    while True:
         if (
             not tags.get(_NEW_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK
             and tags.get(_SUBFILE_TYPE) != _OLD_THUMBNAIL
         ):
-            frames.append(frame)
-    return frames or [0]
+            frames.append(len(seen) - 1)
+        if not tags.next or tags.next in seen:
+            return frames or [0]
+        seen.add(image.fp.seek(tags.next))
+        tags.next = 0  # Tags that are cut short end the file.
+        tags.load(image.fp)
+
+
+def _unreadable(path: Path) -> InputError:
+    with path.open("rb") as file:
+        start = file.read(4)
+    if start in PREFIXES:
+        cause = "is damaged, or is a rare kind of TIFF, such as 16-bit grey with transparency"
+        return InputError(cause, path, "Get a new copy, or save it with 8 bits.")
+    cause = "is damaged, or is no JPEG, PNG, TIFF, JPEG 2000 or WebP image"
+    return InputError(cause if start else "is empty", path, "Get a new copy.")
 
 
 @contextmanager
@@ -105,10 +120,12 @@ def opened_image(path: Path) -> Iterator[Image.Image]:
         their_limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
         try:
             with Image.open(path, formats=_FORMATS) as image:
+                if image.mode == "CMYK" and image.format in ("JPEG", "MPO") and "adobe" not in image.info:
+                    # Only Adobe's are stored inverted, but Pillow takes all to be.
+                    image.tile = [image.tile[0]._replace(args=("CMYK", ""))]
                 yield image
         except UnidentifiedImageError as error:
-            cause = "is damaged, or is no JPEG, PNG, TIFF, JPEG 2000 or WebP image"
-            raise InputError(cause if path.stat().st_size else "is empty", path, "Get a new copy.") from error
+            raise _unreadable(path) from error
         except (RegletError, MemoryError):
             raise
         except Exception as error:  # Pillow's decoders raise errors of many kinds.

@@ -6,7 +6,7 @@ from PIL import ExifTags, Image
 
 from reglet.imaging.arrays import Pixels
 
-_WHITE_IS_ZERO = 0
+_WHITE_IS_ZERO, _UNSIGNED = 0, 1
 
 
 def to_grey(image: Image.Image) -> Pixels:
@@ -25,17 +25,21 @@ def to_grey(image: Image.Image) -> Pixels:
 
 
 def _from_deep(image: Image.Image) -> Pixels:
-    """Files rarely say how many of their bits they use, so the brightest pixel becomes white."""
-    values = np.asarray(image)
+    """Files rarely say how many of their bits they use, so the brightest pixel tells."""
+    values, tags = np.asarray(image), image.getexif()
+    if image.mode == "I" and image.format == "TIFF" and tags.get(ExifTags.Base.SampleFormat, 1) == _UNSIGNED:
+        values = values.view(np.uint32)  # Pillow has only signed integers of this size.
     if image.mode.startswith("I;16"):
         values = values.astype(np.uint16, copy=False)
     else:
         values = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
         values -= min(0, values.min())
-    grey = cv2.convertScaleAbs(values, alpha=255 / (float(values.max()) or 1))
+    # The allowance is for floats, which round the highest integers up.
+    white = 2 ** max(1, int(float(values.max()) * (1 - 1e-6)).bit_length()) - 1
+    grey = cv2.convertScaleAbs(values, alpha=255 / white)
     if "transparency" in image.info:
         grey[values == image.info["transparency"]] = 255
     # Pillow honours this tag of TIFF files only up to 8 bits.
-    if image.getexif().get(ExifTags.Base.PhotometricInterpretation) == _WHITE_IS_ZERO:
+    if tags.get(ExifTags.Base.PhotometricInterpretation) == _WHITE_IS_ZERO:
         return cv2.bitwise_not(grey)
     return grey

@@ -15,7 +15,8 @@ _QUOTED_LINES = 30
 
 def scan_of(page: PageFindings) -> Pixels:
     assert page.scan
-    return read_scan(page.scan, page.frame).grey
+    scan = read_scan(page.scan, page.frame)
+    return (scan.as_stored() if page.ignores_exif else scan).grey
 
 
 def frame(box: Box, kind: str, margin: int = 0) -> Element:

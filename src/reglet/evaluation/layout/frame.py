@@ -9,9 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from reglet.errors import InputError
 from reglet.evaluation.layout.runs import Canvas, Runs
-from reglet.formats.scaling import UNITS_PER_INCH, fit_to_size
+from reglet.formats.scaling import UNITS_PER_INCH, proportions_agree
 from reglet.page import Notice, Page
 
 Scale = tuple[float, float]
@@ -33,7 +32,7 @@ class Frame(NamedTuple):
 
 def common_frame(truth: Page, result: Page, grey: NDArray[np.uint8] | None, notices: list[Notice]) -> Frame:
     """The grid is the scan's if that fits the truth, and otherwise the truth's."""
-    if grey is not None and not (grey.size and _fits(truth, grey.shape[::-1])):
+    if grey is not None and not (grey.size and proportions_agree(truth, *grey.shape[::-1])):
         message = _mismatch("scan", grey.shape[::-1], truth) + " It was left aside and areas were measured."
         notices.append(Notice("layout-scan-mismatch", message))
         grey = None
@@ -48,7 +47,7 @@ def common_frame(truth: Page, result: Page, grey: NDArray[np.uint8] | None, noti
     truth_scale = _scale(truth_size, size)
     result_scale = truth_scale if same_unit else None
     if (result_size := _size(result)) and (_size(truth) or grey is not None):
-        if not _fits(result, truth_size):
+        if not proportions_agree(result, *truth_size):
             remedy = "Its coordinates were taken as they are." if same_unit else "It was stretched to fit."
             notices.append(
                 Notice("layout-size-mismatch", f"{_mismatch('result', result_size, truth)} {remedy}")
@@ -89,14 +88,6 @@ def _reach(*pages: Page) -> Size:
             points += line.outline
             points += (point for word in line.words for point in word.outline)
     return max(x for x, _ in points), max(y for _, y in points)
-
-
-def _fits(page: Page, size: Size) -> bool:
-    try:
-        fit_to_size(Page(page.name, page.width, page.height, unit=page.unit), *size)
-    except InputError:
-        return False
-    return True
 
 
 def _scale(source: Size, target: Size) -> Scale:

@@ -66,7 +66,7 @@ def _drawings(scores: Sequence[PageScore], truth: Page, results: Sequence[Page])
     from reglet.evaluation.layout import Level, evaluate_layout
     from reglet.evaluation.layout_scoring import load_scan
 
-    grey, _ = load_scan(scores[0])
+    grey, _ = load_scan(scores[0], truth)
     size = truth.width, truth.height
     shapes: list[list[object]] = []
     for score, result in zip(scores, results, strict=True):

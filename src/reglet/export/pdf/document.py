@@ -8,18 +8,19 @@ from reglet.export.book import Book, Leaf
 from reglet.export.pdf.catalogue import Catalogue
 from reglet.export.pdf.file import Matrix, PdfFile, numbers, then
 from reglet.export.pdf.font import HiddenFont
-from reglet.export.pdf.pictures import SIDEWAYS, UPRIGHT, Picture, add_scan
+from reglet.export.pdf.pictures import UPRIGHT, Picture, add_scan
 from reglet.export.pdf.text_layer import TextLayer
-from reglet.export.proportions import check_proportions, proportions_agree
 from reglet.export.reading import read_book, stated_contents
 from reglet.formats.initials import with_initials_joined
 from reglet.formats.passages import PassageFinder, joined_text
-from reglet.formats.scaling import UNITS_PER_INCH
-from reglet.imaging.decode import is_pdf
+from reglet.formats.scaling import UNITS_PER_INCH, check_proportions
+from reglet.formats.scan_fit import as_described
+from reglet.imaging.decode import is_pdf, read_scan
+from reglet.imaging.scan import SIDEWAYS
 from reglet.page import Line, Notice, Page
 
 _DPI_IF_UNKNOWN = 300
-_EXIF_TURNS = {6: 90, 8: 270}
+_EXIF_TURNS = {3: 180, 6: 90, 8: 270}
 # Poppler drops a page's text after 50,000 characters that are under 3 points wide. Such a page is enlarged.
 _MOST_TINY, _TINY = 45_000, 3.2
 # In points: the limits of PDF/A.
@@ -79,19 +80,20 @@ def _picture(pdf: PdfFile, leaf: Leaf, page: Page, max_megapixels: float) -> Pic
         from reglet.export.pdf.copying import add_pdf_page
 
         return add_pdf_page(pdf, leaf.scan, leaf.frame, page, max_megapixels)
-    return add_scan(pdf, leaf.scan, leaf.frame, max_megapixels)
+    picture = add_scan(pdf, leaf.scan, leaf.frame, max_megapixels)
+    if picture.orientation == 1 or any(notice.code == "exif-turned" for notice in page.notices):
+        return picture._replace(orientation=1)
+    is_ignored = as_described(read_scan(leaf.scan, leaf.frame, max_megapixels), page).orientation == 1
+    return picture if is_ignored else picture._replace(orientation=1)
 
 
 def _geometry(page: Page, picture: Picture, layer: TextLayer) -> tuple[tuple[float, float], Matrix, int]:
     (width, height), turn = picture.size, layer.turn
     to_unit: Matrix = (1 / page.width, 0, 0, -1 / page.height, 0, 1)
-    fits = proportions_agree(page, width, height)
-    if not fits and picture.orientation in SIDEWAYS and proportions_agree(page, height, width):
-        # The page's maker ignored the EXIF orientation.
+    check_proportions(page, *((height, width) if picture.orientation in SIDEWAYS else (width, height)))
+    if picture.orientation != 1:
         to_unit = then(to_unit, UPRIGHT[picture.orientation])
         turn = (turn - _EXIF_TURNS.get(picture.orientation, turn)) % 360
-    else:
-        check_proportions(page, width, height)
     per_inch = UNITS_PER_INCH.get(page.unit, page.dpi)
     per_unit = max(width, height) / max(page.width, page.height)
     scale = 72 / (picture.dpi or (per_inch * per_unit if per_inch else _DPI_IF_UNKNOWN))

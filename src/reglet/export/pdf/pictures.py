@@ -10,6 +10,7 @@ from reglet.export.pdf.encodings import add_image, as_stored, losslessly
 from reglet.export.pdf.file import Matrix, PdfFile, numbers
 from reglet.imaging.decode import opened_image, stated_dpi
 from reglet.imaging.limits import check_size
+from reglet.imaging.scan import SIDEWAYS
 
 #: By EXIF orientation: from the unit square of the stored picture to that of the shown one.
 UPRIGHT: dict[int, Matrix] = {
@@ -22,8 +23,6 @@ UPRIGHT: dict[int, Matrix] = {
     7: (0, 1, 1, 0, 0, 0),
     8: (0, 1, -1, 0, 1, 0),
 }
-#: The orientations that swap width and height.
-SIDEWAYS = (5, 6, 7, 8)
 
 
 class Picture(NamedTuple):
@@ -33,6 +32,7 @@ class Picture(NamedTuple):
     #: Operators that draw it into the unit square, and the images that they name.
     drawing: str
     images: dict[str, str]
+    #: The EXIF orientation that a page's coordinates still lack.
     orientation: int = 1
 
     @property
