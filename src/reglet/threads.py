@@ -1,4 +1,4 @@
-"""Sharing one page's work among cores. The networks and OpenCV run outside Python's lock."""
+"""Sharing one page's work among cores. The networks, NumPy and Pillow run outside Python's lock."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor

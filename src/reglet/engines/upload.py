@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-import cv2
-
 from reglet.imaging.arrays import Pixels
+from reglet.imaging.encode import as_jpeg, as_png
+from reglet.imaging.resampling import resized
 
 MAX_PIXELS = 75_000_000
 #: Base64 makes four bytes of three, and the rest of the request needs a little room.
@@ -22,14 +22,13 @@ class Upload(NamedTuple):
 def fitting_upload(grey: Pixels) -> Upload:
     """Only pixels are sent: no file name, and none of the scan's metadata."""
     height, width = grey.shape
-    if grey.size <= MAX_PIXELS and len(content := cv2.imencode(".png", grey)[1]) <= MAX_BYTES:
-        return Upload(content.tobytes(), (width, height))
+    if grey.size <= MAX_PIXELS and len(content := as_png(grey)) <= MAX_BYTES:
+        return Upload(content, (width, height))
     scale = min(1, (MAX_PIXELS / grey.size) ** 0.5)
     while True:
         size = max(1, int(width * scale)), max(1, int(height * scale))
-        reduced = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
-        content = cv2.imencode(".jpg", reduced, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1]
+        content = as_jpeg(resized(grey, size), _JPEG_QUALITY)
         if len(content) <= MAX_BYTES:
             loss = f"To stay within Google Vision's limits, a JPEG of {size[0]} x {size[1]} pixels was sent."
-            return Upload(content.tobytes(), size, loss)
+            return Upload(content, size, loss)
         scale *= 0.95 * (MAX_BYTES / len(content)) ** 0.5

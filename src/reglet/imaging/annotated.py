@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from reglet.imaging.ink import ink_and_paper
 from reglet.imaging.line_image import find_track
+from reglet.imaging.polygons import area_of, axis_of
 from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.track import StripFrame, StripShape, Track
 from reglet.page import Line
@@ -40,7 +40,7 @@ def _guide(line: Line) -> Track | None:
         return None
     outline = np.array(line.outline, np.float32)
     left, right = float(outline[:, 0].min()), float(outline[:, 0].max())
-    thickness = cv2.contourArea(outline) / max(right - left, 1)
+    thickness = area_of(outline) / max(right - left, 1)
     if thickness < 6 or right - left < 4:
         return None
     xs = np.linspace(left, right, 9)
@@ -49,9 +49,8 @@ def _guide(line: Line) -> Track | None:
         if base_xs[-1] - base_xs[0] <= 3 * abs(base_ys[-1] - base_ys[0]):
             return None
         return Track(xs, np.interp(xs, base_xs, base_ys) - 0.22 * thickness, thickness)
-    moments = cv2.moments(outline)
-    slope = moments["mu11"] / moments["mu20"] if right - left > 4 * thickness else 0.0
-    centre_x, centre_y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+    centre_x, centre_y, slope = axis_of(outline)
+    slope *= right - left > 4 * thickness
     return Track(xs, centre_y + slope * (xs - centre_x), thickness)
 
 

@@ -1,9 +1,6 @@
 """Pictures of single lines, for people to transcribe."""
 
-import io
-
-from PIL import Image
-
+from reglet.imaging.encode import as_png
 from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.track import StripFrame, StripShape, Track
 
@@ -15,6 +12,4 @@ def line_picture(track: Track, pyramid: Pyramid) -> bytes:
     """The line as PNG: straightened, in grey, at the scan's own resolution."""
     body = track.body
     shape = StripShape(max(8, round(_HEIGHT * body)), body, _CENTRE * body, _MARGIN * body)
-    content = io.BytesIO()
-    Image.fromarray(StripFrame(track, shape).cut(pyramid)).save(content, "PNG", compress_level=3)
-    return content.getvalue()
+    return as_png(StripFrame(track, shape).cut(pyramid))

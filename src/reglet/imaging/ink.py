@@ -1,7 +1,11 @@
 """Turning grey levels into amounts of ink."""
 
-import cv2
+from bisect import bisect_left
+from functools import lru_cache
+from itertools import accumulate
+
 import numpy as np
+from PIL import Image
 
 from reglet.imaging.arrays import Pixels
 
@@ -9,18 +13,36 @@ from reglet.imaging.arrays import Pixels
 _LEAST_CONTRAST = 32
 
 
+def levels_at(grey: Pixels, *shares: float) -> list[int]:
+    """The grey levels that these shares of the pixels do not exceed."""
+    cumulative = list(accumulate(Image.fromarray(grey).histogram()))
+    return [bisect_left(cumulative, share * grey.size) for share in shares]
+
+
 def ink_and_paper(grey: Pixels) -> tuple[int, int]:
     """The grey levels of ink and paper in a picture of a line."""
-    cumulative = cv2.calcHist([grey], [0], None, [256], [0, 256]).cumsum()
-    ink, paper = cumulative.searchsorted((0.02 * grey.size, 0.8 * grey.size)).tolist()
+    ink, paper = levels_at(grey, 0.02, 0.8)
     return min(ink, paper - _LEAST_CONTRAST), paper
 
 
-def to_ink(grey: Pixels, levels: tuple[int, int] | None = None) -> Pixels:
-    """The picture with paper at 0 and ink at 255."""
-    ink, paper = levels or ink_and_paper(grey)
-    gain = 255 / (paper - ink)
-    return cv2.addWeighted(grey, -gain, grey, 0, paper * gain)
+def to_ink(grey: Pixels, levels: tuple[int, int] | None = None, faintest: int = 0) -> Pixels:
+    """The picture with paper at 0 and ink at 255. Ink up to `faintest` counts as paper."""
+    table = _ink_table(*(levels or ink_and_paper(grey)), faintest)
+    return np.ndarray(grey.shape, np.uint8, bytearray(np.ascontiguousarray(grey).data).translate(table))
+
+
+@lru_cache(maxsize=4096)
+def _ink_table(ink: int, paper: int, faintest: int) -> bytes:
+    amounts = np.rint(np.arange(paper, paper - 256, -1) * (255 / (paper - ink)))
+    return (np.minimum(amounts, 255) * (amounts > faintest)).astype(np.uint8).tobytes()
+
+
+def otsu_threshold(grey: Pixels) -> int:
+    """The lightest level of the darker of the two classes that differ most."""
+    counts = np.array(Image.fromarray(grey).histogram(), float)
+    dark, sums = counts.cumsum(), (counts * np.arange(256)).cumsum()
+    between = (sums[-1] * dark - sums * grey.size) ** 2 / np.maximum(dark * (grey.size - dark), 1)
+    return int(between.argmax())
 
 
 def as_network_input(ink: Pixels) -> Pixels:

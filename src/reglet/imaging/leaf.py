@@ -7,16 +7,11 @@ from itertools import chain, islice
 from statistics import mode
 from typing import Self
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.resampling import Resampling, meshed, quarter_turned, warped
 from reglet.page import Box, Line, Notice, Page, Points, Region, Word
-
-#: Clockwise, in degrees.
-QUARTER_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, -90: cv2.ROTATE_90_COUNTERCLOCKWISE}
-# OpenCV's remap addresses pixels with 16 bits, and its maps take eight bytes a pixel.
-_TILE = 2048
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,8 @@ class Leaf:
     def turning(self, degrees: float) -> tuple[Floats, tuple[int, int]]:
         """The affine matrix that turns the picture clockwise, and the size that then holds all of it."""
         last = np.subtract(self.size, 1)
-        matrix = np.asarray(cv2.getRotationMatrix2D((0, 0), -degrees, 1), float).round(12)
+        cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        matrix = np.array([[cosine, -sine, 0], [sine, cosine, 0]]).round(12)
         corners = np.array(Box(0, 0, *last).corners) @ matrix[:, :2].T
         matrix[:, 2] = -corners.min(axis=0)
         width, height = (np.ceil(np.ptp(corners, axis=0)) + 1).astype(int).tolist()
@@ -55,11 +51,13 @@ class Leaf:
 
     def turned(self, degrees: float) -> Self:
         matrix, size = self.turning(degrees)
-        if degrees in QUARTER_TURNS:
-            grey = cv2.rotate(self.grey, QUARTER_TURNS[int(degrees)])
+        if degrees % 90:
+            # The matrix counts from the centre of the first pixel, and Pillow from its corner.
+            back = matrix[:, :2].T
+            to_source = np.column_stack((back, 0.5 - back @ (matrix[:, 2] + 0.5)))
+            grey = warped(self.grey, to_source, size, self._paper(), Resampling.BICUBIC)
         else:
-            paper = float(np.median(self.grey[::16, ::16]))
-            grey = cv2.warpAffine(self.grey, matrix, size, flags=cv2.INTER_CUBIC, borderValue=(paper,))
+            grey = quarter_turned(self.grey, int(degrees))
         leaf = self._then(grey, lambda points: (points - matrix[:, 2]) @ matrix[:, :2])
         return replace(leaf, orientation=self.orientation + degrees)
 
@@ -76,27 +74,15 @@ class Leaf:
 
     def flattened(self, sag: Floats, cell: float) -> Self:
         """With each pixel taken from lower down by `sag`, a grid whose nodes lie `cell` apart."""
-        grey, sag = np.empty_like(self.grey), sag.astype(np.float32)
-        reach = int(np.abs(sag).max()) + 3
-
-        def sag_at(xs: Floats, ys: Floats) -> Floats:
-            return np.asarray(
-                cv2.remap(sag, xs / cell, ys / cell, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-            )
-
-        for top in range(0, len(grey), _TILE):
-            for left in range(0, grey.shape[1], _TILE):
-                tile, first = grey[top : top + _TILE, left : left + _TILE], max(0, top - reach)
-                xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in tile.shape[::-1]))
-                ys += sag_at(xs + left, ys + top) + (top - first)
-                source = self.grey[first : top + _TILE + reach, left : left + _TILE]
-                tile[:] = cv2.remap(source, xs, ys, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
         def back(points: Floats) -> Floats:
-            parts = np.array_split(points.astype(np.float32), 1 + len(points) // _TILE)
-            drops = np.concatenate([sag_at(part[None, :, 0], part[None, :, 1])[0] for part in parts])
-            return points + np.outer(drops, (0, 1))
+            moved: Floats = points + np.outer(_interpolated(sag, points / cell), (0, 1))
+            return moved
 
+        columns, rows = ([*range(0, side, max(1, round(cell))), side] for side in self.size)
+        nodes = np.dstack(np.meshgrid(columns, rows)) - 0.5
+        sources = back(nodes.reshape(-1, 2)).reshape(nodes.shape) + 0.5
+        grey = meshed(self.grey, columns, rows, sources, self._paper(), Resampling.BICUBIC)
         return self._then(grey, back)
 
     def to_source(self, points: Floats) -> Floats:
@@ -119,8 +105,21 @@ class Leaf:
         for region in regions if self.orientation else ():
             region.orientation = round(180 - (180 - region.orientation - self.orientation) % 360, 1)
 
+    def _paper(self) -> int:
+        return int(np.median(self.grey[::16, ::16]))
+
     def _then(self, grey: Pixels, back: Callable[[Floats], Floats]) -> Self:
         return replace(self, grey=grey, steps=(*self.steps, back))
+
+
+def _interpolated(grid: Floats, points: Floats) -> Floats:
+    """Bilinear, with the grid's edge going on beyond it."""
+    places = points.clip(0, np.subtract(grid.shape[::-1], 1))
+    (xs, ys), (across, down) = places.astype(np.intp).T, (places % 1).T
+    padded = np.pad(grid, (0, 1), "edge")
+    upper, lower = (padded[row, xs] * (1 - across) + padded[row, xs + 1] * across for row in (ys, ys + 1))
+    values: Floats = upper * (1 - down) + lower * down
+    return values
 
 
 def turn_of(region: Region) -> int:

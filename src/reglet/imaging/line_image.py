@@ -1,6 +1,7 @@
 """Finding the text in a picture of one line, however loosely or crookedly it was cropped."""
 
-import cv2
+from functools import cache
+
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
@@ -10,6 +11,7 @@ from reglet.imaging.track import StripFrame, StripShape, Track
 
 _ROWS = 48
 _BLOCKS = 8
+_FAINTEST_STROKE = 70
 _ROW = np.arange(0.5, _ROWS)
 _CENTRALITY = np.exp(-0.5 * ((_ROW - _ROWS / 2) / (0.3 * _ROWS)) ** 2)
 # Rises over the whole width, in rows, smallest first so that ties go to the level line.
@@ -21,13 +23,13 @@ _SHEARED = ((_ROWS + _SHIFTS[:, :, None] + np.arange(_ROWS)) * _BLOCKS) + np.ara
 def find_track(pyramid: Pyramid, levels: tuple[int, int]) -> Track:
     """The straight track through the main line of the picture."""
     image, _ = pyramid.level(_ROWS / pyramid.height)
-    _, ink = cv2.threshold(to_ink(image, levels), 70, 0, cv2.THRESH_TOZERO)
+    ink = to_ink(image, levels, _FAINTEST_STROKE)
     if ink.shape[1] < 2:
         return _default_track(pyramid)
     # Upright strokes mark letters; rules and shadows have none.
-    strokes = cv2.absdiff(ink[:, 1:], ink[:, :-1])
+    strokes = np.maximum(ink[:, 1:], ink[:, :-1]) - np.minimum(ink[:, 1:], ink[:, :-1])
     blocks = np.zeros((3 * _ROWS, _BLOCKS), np.float32)
-    blocks[_ROWS : 2 * _ROWS] = cv2.resize(_column_sums(strokes), (_BLOCKS, _ROWS))
+    blocks[_ROWS : 2 * _ROWS] = _to_rows(len(strokes)) @ _column_sums(strokes)
     aspect = pyramid.width / pyramid.height
     plausible = 1 if aspect < 4 else 1 + 2 * min(15, int(aspect * 0.8))
     profiles = blocks.ravel()[_SHEARED[:plausible]].sum(axis=1)
@@ -51,6 +53,14 @@ def _column_sums(strokes: Pixels) -> Floats:
     starts = np.arange(_BLOCKS) * strokes.shape[1] // _BLOCKS
     sums: Floats = np.add.reduceat(strokes, starts, axis=1, dtype=np.uint32).astype(np.float32)
     return sums
+
+
+@cache
+def _to_rows(height: int) -> Floats:
+    """The matrix that interpolates so many rows to `_ROWS`."""
+    places = (_ROW * height / _ROWS - 0.5).clip(0, height - 1)
+    shares: Floats = (1 - abs(places[:, None] - np.arange(height))).clip(0).astype(np.float32)
+    return shares
 
 
 def _default_track(pyramid: Pyramid) -> Track:

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
 from reglet.imaging.pyramid import Pyramid
+from reglet.imaging.resampling import Resampling, meshed, sampled, warped
 
-# OpenCV's remap addresses pixels with 16 bits.
-_MAX_SIDE = 32_000
+# No printed line is longer, in a strip's pixels.
+_MAX_WIDTH = 32_000
+_GROUND_SAMPLES = 64
 
 
 class StripShape(NamedTuple):
@@ -77,7 +78,7 @@ class StripFrame:
         self._down = self.step / (1 + slope**2) ** 0.5
         self._across = -slope * self._down
         span = track.right - track.left + 2 * shape.margin * self._down
-        self.width = min(_MAX_SIDE, max(8, round(span / self._down)))
+        self.width = min(_MAX_WIDTH, max(8, round(span / self._down)))
         self._along = span / self.width
         self._start = track.left - shape.margin * self._down
 
@@ -89,18 +90,37 @@ class StripFrame:
         return xs + offsets * self._across, ys + offsets * self._down
 
     def cut(self, pyramid: Pyramid, paper: int | None = None) -> Pixels:
-        """The strip in grey. Outside the image lies `paper`, or else more of the image's edge."""
+        """The strip in grey. Outside the image lies `paper`, or else the ground around the line."""
         image, factor = pyramid.level(1 / self.step)
-        columns = np.arange(0.5, self.width, dtype=np.float32)
-        rows = np.arange(0.5, self.shape.height, dtype=np.float32)[:, None]
-        xs, ys = self.to_source(columns, rows)
-        left = min(max(0, int(min(xs[0, 0], xs[-1, 0]) / factor) - 2), image.shape[1] - 1)
-        top = min(max(0, int(ys[0].min() / factor) - 2), image.shape[0] - 1)
-        return cv2.remap(
-            image[top : top + _MAX_SIDE, left : left + _MAX_SIDE],
-            xs / factor - (left + 0.5),
-            ys / factor - (top + 0.5),
-            cv2.INTER_LINEAR,
-            borderMode=cv2.BORDER_REPLICATE if paper is None else cv2.BORDER_CONSTANT,
-            borderValue=(paper or 0,),
-        )
+        if paper is None:
+            paper = self._ground(image, factor)
+        if len(self.track.xs) > 2:
+            return self._cut_curved(image, factor, paper)
+        (first, last), slope = self.track.ys.tolist(), self.track.slope
+        left = self._start - self.shape.centre * self._across
+        top = first - self.shape.margin * self._down * slope - self.shape.centre * self._down
+        if first != last:
+            matrix = np.array([[self._along, self._across, left], [self._along * slope, self._down, top]])
+            return warped(image, matrix / factor, (self.width, self.shape.height), paper, Resampling.BILINEAR)
+        # Rows and columns of a level line are sampled each by themselves, which is three times as fast.
+        xs = (left + np.arange(0.5, self.width) * self._along) / factor
+        ys = (top + np.arange(0.5, self.shape.height) * self._down) / factor
+        strip = sampled(image, xs, ys)
+        above, below = ys.searchsorted((0, image.shape[0])).tolist()
+        before, after = xs.searchsorted((0, image.shape[1])).tolist()
+        strip[:above] = strip[below:] = strip[:, :before] = strip[:, after:] = paper
+        return strip
+
+    def _cut_curved(self, image: Pixels, factor: int, paper: int) -> Pixels:
+        bends = np.rint((self.track.xs - self._start) / self._along).tolist()
+        columns = sorted({0, *(int(bend) for bend in bends if 0 < bend < self.width), self.width})
+        rows = [0, self.shape.height]
+        sources = np.dstack(self.to_source(np.array(columns, float), np.array(rows, float)[:, None]))
+        return meshed(image, columns, rows, sources / factor, paper, Resampling.BILINEAR)
+
+    def _ground(self, image: Pixels, factor: int) -> int:
+        """The lighter greys along the track."""
+        xs = np.linspace(self.track.left, self.track.right, _GROUND_SAMPLES)
+        places = (np.array((self.track.y_at(xs), xs)) / factor).astype(np.intp)
+        greys = image.take(np.ravel_multi_index(tuple(places), image.shape, "clip"))
+        return int(np.sort(greys)[int(0.8 * _GROUND_SAMPLES)])

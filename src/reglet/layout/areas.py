@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.filters import closed, dilated, eroded, opened
+from reglet.imaging.patches import find_patches, without_holes
+from reglet.imaging.polygons import convex_outline
 from reglet.layout.maps import BODY, STRIDE, Channel
 from reglet.layout.survey import Survey
 
@@ -28,7 +30,7 @@ class Rules(NamedTuple):
 
 
 def find_pictures(survey: Survey) -> list[Floats]:
-    mask = cv2.morphologyEx(survey.marked(Channel.PICTURE), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    mask = closed(survey.marked(Channel.PICTURE), (3, 3))
     # A picture does not run on into the fold or the book's edge beside a full page of text.
     columns = np.flatnonzero(survey.marked(Channel.TEXT).sum(axis=0) > 0.1 * len(mask))
     for margin in (
@@ -46,7 +48,7 @@ def find_drop_capitals(survey: Survey) -> list[Floats]:
 
 
 def find_sideways_text(survey: Survey) -> list[Floats]:
-    mask = cv2.morphologyEx(survey.marked(Channel.SIDEWAYS), cv2.MORPH_CLOSE, np.ones((15, 5), np.uint8))
+    mask = closed(survey.marked(Channel.SIDEWAYS), (15, 5))
     return _patches(mask, _LEAST_SIDEWAYS)
 
 
@@ -63,9 +65,12 @@ def find_rules(survey: Survey) -> Rules:
 def _thin(mask: Pixels, ink: Pixels) -> list[Floats]:
     """Each level rule, fitted to its ink: the cells alone would take in the print beside it."""
     outlines = []
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
-    for label, (left, top, width, height, _) in enumerate(boxes[1:count].tolist(), 1):
-        own = labels[top : top + height, left : left + width] == label
+    rows, columns, parts = find_patches(mask)
+    for part in parts:
+        left, top = columns[part].min(), rows[part.start]
+        width, height = columns[part].max() + 1 - left, rows[part.stop - 1] + 1 - top
+        own = np.zeros((height, width), bool)
+        own[rows[part] - top, columns[part] - left] = True
         window = ink[top * STRIDE : (top + height) * STRIDE, left * STRIDE : (left + width) * STRIDE]
         starts = np.arange(0, width, _CELLS_A_POINT)
         is_marked = np.logical_or.reduceat(own, starts, axis=1).repeat(STRIDE, axis=0)
@@ -88,7 +93,7 @@ def _on_paper(outlines: list[Floats], survey: Survey) -> list[Floats]:
     if not outlines:
         return []
     # The lightest ink nearby is the ground's, between letters too.
-    ground = cv2.erode(survey.ink, np.ones((5, 5), np.uint8))[::2, ::2]
+    ground = eroded(survey.ink, (5, 5))[::2, ::2]
     under_text = ground[::2, ::2][survey.maps[:, :, Channel.TEXT] > 0]
     most = _DARKER_THAN_PAPER + (
         np.quantile(under_text, 0.8) if under_text.size else np.quantile(ground, 0.2)
@@ -110,19 +115,24 @@ def _on_paper(outlines: list[Floats], survey: Survey) -> list[Floats]:
 
 
 def _runs(marked: Pixels, *, upright: bool) -> Pixels:
-    def kernel(along: int, across: int = 1) -> Pixels:
-        return np.ones((along, across) if upright else (across, along), np.uint8)
+    def window(along: int, across: int = 1) -> tuple[int, int]:
+        return (along, across) if upright else (across, along)
 
     # Thickened first, because a skewed rule steps from one row of cells to the next.
-    long = cv2.morphologyEx(cv2.dilate(marked, kernel(1, 3)), cv2.MORPH_OPEN, kernel(_LEAST_RULE_CELLS))
-    return cv2.morphologyEx(cv2.bitwise_and(long, marked), cv2.MORPH_CLOSE, kernel(_BROKEN_RULE_CELLS))
+    long = opened(dilated(marked, window(1, 3)), window(_LEAST_RULE_CELLS))
+    return closed(long & marked, window(_BROKEN_RULE_CELLS))
 
 
 def _patches(mask: Pixels, least_area: float = 0) -> list[Floats]:
     """The convex outline of each patch of cells."""
-    patches: list[Floats] = []
-    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if (cv2.contourArea(contour) + cv2.arcLength(contour, True) / 2 + 1) * STRIDE**2 >= least_area:
-            corners = np.add(contour, _CELL_CORNERS).reshape(-1, 2).astype(np.int32)
-            patches.append(cv2.convexHull(corners).reshape(-1, 2).astype(float) * STRIDE)
+    if not mask.any():
+        return []
+    rows, columns, parts = find_patches(without_holes(mask))
+    patches = []
+    for part in parts:
+        if (part.stop - part.start) * STRIDE**2 >= least_area:
+            cells = np.column_stack((columns[part], rows[part]))
+            # Only the two ends of a row can lie on the outline.
+            ends = cells[np.diff(rows[part], prepend=-1) + np.diff(rows[part], append=len(mask)) > 0]
+            patches.append(convex_outline(np.add(ends[:, None], _CELL_CORNERS).reshape(-1, 2)) * STRIDE)
     return patches

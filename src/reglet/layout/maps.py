@@ -2,11 +2,10 @@
 
 from enum import IntEnum
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
-from reglet.imaging.ink import to_ink
+from reglet.imaging.ink import levels_at, to_ink
 
 #: Pages are rescaled until their type has this body, in pixels.
 BODY = 8.0
@@ -56,6 +55,5 @@ def ridge_map(output: Floats) -> Floats:
 
 def page_ink(grey: Pixels) -> Pixels:
     """The page inverted and stretched. Nothing is clipped to paper, because margins and lighting vary."""
-    cumulative = cv2.calcHist([grey], [0], None, [256], [0, 256]).cumsum()
-    dark, light = cumulative.searchsorted((0.003 * grey.size, 0.99 * grey.size)).tolist()
+    dark, light = levels_at(grey, 0.003, 0.99)
     return to_ink(grey, (min(dark, light - _LEAST_CONTRAST), light))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
+from PIL import Image, ImageDraw
 
 from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.polygons import area_of
 from reglet.imaging.pyramid import Pyramid
 from reglet.inference import Network
 from reglet.layout.areas import find_drop_capitals, find_pictures, find_rules, find_sideways_text
@@ -50,13 +51,14 @@ def find_all(survey: Survey) -> Findings:
 def trace_inside(survey: Survey, outlines: Sequence[Floats]) -> list[list[Trace]]:
     """The lines within each outline, which they never leave. Where outlines overlap, the smaller prevails."""
     cells = [np.rint(outline / STRIDE - 0.5).astype(np.int32) for outline in outlines]
-    owners = np.full(survey.maps.shape[:2], -1, np.int32)
-    for number in sorted(range(len(cells)), key=lambda number: -cv2.contourArea(cells[number])):
-        cv2.fillPoly(owners, [cells[number]], (number,))
+    pen = ImageDraw.Draw(drawing := Image.new("I", survey.maps.shape[1::-1], -1))
+    for number in sorted(range(len(cells)), key=lambda number: -area_of(cells[number])):
+        pen.polygon(np.append(cells[number], cells[number][0]).tolist(), number)
+    owners = np.asarray(drawing)
     found = []
     for number, corners in enumerate(cells):
-        left, top, width, height = cv2.boundingRect(corners.clip(0))
-        window = np.s_[top : top + height, left : left + width]
+        (left, top), (right, bottom) = corners.min(axis=0).clip(0), corners.max(axis=0).clip(0) + 1
+        window = np.s_[top:bottom, left:right]
         outside: Pixels = (owners[window] != number).view(np.uint8)
         traces = trace_lines(survey, outside, (left, top)) if outside.size else []
         found.append(join_pieces(traces, LevelFrame([trace.track for trace in traces]), np.empty((0, 4))))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
@@ -84,7 +83,7 @@ def _survey(network: Network, pyramid: Pyramid, scale: float, spread: Spread) ->
     ink = page_ink(pyramid.scaled(scale))
     height, width = ink.shape
     paper = float(np.median(ink[::8, ::8]))
-    ink = cv2.copyMakeBorder(ink, 0, -height % TILE, 0, -width % TILE, cv2.BORDER_CONSTANT, value=(paper,))
+    ink = np.pad(ink, ((0, -height % TILE), (0, -width % TILE)), constant_values=round(paper))
     maps = np.full((ink.shape[0] // STRIDE, ink.shape[1] // STRIDE, CHANNELS), ABSENT, np.float32)
 
     def run(piece: tuple[range, range]) -> None:

@@ -1,12 +1,12 @@
 """From the ridge map to tracks. Coordinates are pixels of the survey's ink."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.filters import dilated
+from reglet.imaging.patches import find_patches
 from reglet.imaging.track import Track
 from reglet.layout.maps import ABSENT, RIDGE_STRIDE, STRIDE, Channel, decode_body, ridge_map
 from reglet.layout.survey import LEAST_BODY, Survey
@@ -33,24 +33,19 @@ def trace_lines(survey: Survey, barred: Pixels, corner: tuple[int, int] = (0, 0)
     (left, top), (height, width) = corner, barred.shape
     ridge = np.ascontiguousarray(ridge_map(survey.maps[top : top + height, left : left + width]))
     # Where two lines touch, the saddle between them is lower than the ridges above and below it.
-    above = cv2.dilate(ridge, np.ones((3, 1), np.uint8), anchor=(0, 2))
-    below = cv2.dilate(ridge, np.ones((3, 1), np.uint8), anchor=(0, 0))
+    highest = dilated(np.pad(ridge, ((1, 1), (0, 0)), "edge"), (3, 1))
+    above, below = highest[:-2], highest[2:]
     on_ridge = (ridge > _LEAST_LOGIT) & (ridge > np.minimum(above, below) - 0.4)
-    on_ridge &= cv2.resize(barred, ridge.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
-    count, labels = cv2.connectedComponents(on_ridge.view(np.uint8), connectivity=4)
-    rows, columns = on_ridge.nonzero()
-    order = labels[rows, columns].argsort(kind="stable")
-    rows, columns = rows[order], columns[order]
+    on_ridge &= (barred == 0).repeat(STRIDE // RIDGE_STRIDE, 1).repeat(STRIDE // RIDGE_STRIDE, 0)
+    rows, columns, parts = find_patches(on_ridge, diagonal=False)
     logits = ridge[rows, columns]
-    bounds = labels[rows, columns].searchsorted(np.arange(1, count + 1)).tolist()
     rows, columns = rows + top * STRIDE // RIDGE_STRIDE, columns + left * STRIDE // RIDGE_STRIDE
     cells = survey.maps[rows * RIDGE_STRIDE // STRIDE, columns * RIDGE_STRIDE // STRIDE]
     weights = 1 / (1 + np.exp(-logits))
     darkness = survey.ink[rows * RIDGE_STRIDE, columns * RIDGE_STRIDE] / 255
     traces = []
-    for start, end in pairwise(bounds):
-        part = slice(start, end)
-        if end - start >= 3 and logits[part].max() > _SURE_LOGIT:
+    for part in parts:
+        if part.stop - part.start >= 3 and logits[part].max() > _SURE_LOGIT:
             means = weights[part] @ cells[part] / weights[part].sum()
             body = float(decode_body(means[Channel.BODY]))
             if body < LEAST_BODY * survey.scale:

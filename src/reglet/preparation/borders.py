@@ -1,9 +1,9 @@
 """The paper of a page, without the scanner's background, the book's edges and the facing page."""
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Flags, Floats, Pixels
+from reglet.imaging.filters import closed
 from reglet.imaging.pyramid import Pyramid
 from reglet.page import Box
 
@@ -30,7 +30,7 @@ def paper_box(grey: Pixels, print_points: Floats, foreign_points: Floats, body: 
     is_off_y = np.quantile(small[:, left:right], 0.33, axis=1) < least
     # A fold is a thin line, and need not be very dark.
     middles = np.median(small[top:bottom], axis=0).astype(np.uint8)[None]
-    is_off_x |= middles[0] < _FOLD * cv2.morphologyEx(middles, cv2.MORPH_CLOSE, np.ones((1, 9), np.uint8))[0]
+    is_off_x |= middles[0] < _FOLD * closed(middles, (1, 9))[0]
     foreign = (foreign_points[:, 0] * scale).astype(int)
     for shift in (-2, 2):
         is_off_x[(foreign + shift).clip(0, len(is_off_x) - 1)] = True

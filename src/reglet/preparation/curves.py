@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Floats
+from reglet.imaging.filters import gaussian
 
 #: In bodies: the distance between the nodes of the grid.
 CELL = 1.5
@@ -33,10 +33,11 @@ def sag_of(lines: Sequence[Floats], size: tuple[int, int], cell: float) -> Float
             # The ends lie past the line, where interpolation is level.
             slopes = np.gradient(heights[1:-1])
             sums[rows[1:-1], columns[1:-1]] += np.column_stack((slopes, np.ones(len(slopes))))
-    spread = sum(
-        weight * cv2.GaussianBlur(sums, (0, 0), along, sigmaY=across) for along, across, weight in _REACHES
+    weighted, support = (
+        np.sum([weight * gaussian(sums[..., part], (across, along)) for along, across, weight in _REACHES], 0)
+        for part in (0, 1)
     )
-    slopes = np.asarray(spread)[..., 0] / (np.asarray(spread)[..., 1] + 1e-6)
+    slopes = weighted / (support + 1e-6)
     drops = (slopes.cumsum(axis=1) - slopes / 2) * cell
     # Each row stays where most of its print is.
     weights = sums[..., 1].sum(axis=0) + 1e-6

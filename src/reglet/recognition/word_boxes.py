@@ -3,10 +3,9 @@
 import re
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
-from reglet.imaging.arrays import Pixels
+from reglet.imaging.arrays import Flags, Pixels
 from reglet.page import Box
 from reglet.recognition.strips import STRIP
 from reglet.recognition.words import WordReading
@@ -25,16 +24,15 @@ _LEAST_GAP = 3
 
 def fit_boxes(strip: Pixels, words: list[WordReading]) -> list[Box]:
     """Each word's box in the strip."""
-    ink = cv2.threshold(strip, _INK, 1, cv2.THRESH_BINARY)[1]
-    inked = ink[_CORE].max(axis=0).tobytes()
+    ink = strip > _INK
+    inked = ink[_CORE].any(axis=0).tobytes()
     # Only hairlines, some above the core, join the two sides of a capital O.
     touched = (strip[_CAPITALS].max(axis=0) > _INK // 2).tobytes()
     edges = [_outer_edge(touched[max(0, words[0].first - _REACH) : words[0].first][::-1], words[0].first, -1)]
     for word, following in pairwise(words):
         edges += _widest_gap(inked, word.last, following.first)
     edges.append(_outer_edge(touched[words[-1].last : words[-1].last + _REACH], words[-1].last, 1))
-    sums = cv2.integral(ink)
-    rows_of_words = (np.diff(sums[:, edges[1::2]] - sums[:, edges[::2]], axis=0) > 0).T.tobytes()
+    rows_of_words = _inked_rows(ink, edges)
     boxes = []
     for index, (left, right) in enumerate(zip(edges[::2], edges[1::2], strict=True)):
         rows = rows_of_words[index * STRIP.height : (index + 1) * STRIP.height]
@@ -44,6 +42,13 @@ def fit_boxes(strip: Pixels, words: list[WordReading]) -> list[Box]:
             Box(first, top, last + 1, bottom) if first >= 0 else Box(left, top, max(right, left + 2), bottom)
         )
     return boxes
+
+
+def _inked_rows(ink: Flags, edges: list[int]) -> bytes:
+    """For each word, between its two edges, which rows have ink."""
+    # An empty range gives the column at its start, and no range may start at the strip's end.
+    rows = np.logical_or.reduceat(ink, np.minimum(edges, ink.shape[1] - 1), axis=1)[:, ::2]
+    return (rows & (np.diff(edges)[::2] > 0)).T.tobytes()
 
 
 def _outer_edge(outwards: bytes, start: int, direction: int) -> int:

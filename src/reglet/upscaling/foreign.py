@@ -7,14 +7,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 
 from reglet.archive import sha256_of
 from reglet.errors import ModelError
 from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.resampling import Resampling, resized
 from reglet.inference import open_session
-from reglet.upscaling.tiles import FACTOR, Upscaler, interpolated
+from reglet.upscaling.tiles import FACTOR, Upscaler, bicubic, interpolated
 
 _ADVICE = "Give an ONNX model that takes one picture and returns it enlarged."
 _TYPES = {"float": np.float32, "float16": np.float16, "double": np.float64, "uint8": np.uint8}
@@ -117,16 +117,15 @@ def _probe(model: _Model) -> _Answer:
     """
     shape = model.shape[2:]
     blots = np.random.default_rng(0).choice(np.array([40, 215], np.uint8), [side // 5 + 1 for side in shape])
-    picture = cv2.resize(blots, shape[::-1], interpolation=cv2.INTER_LINEAR)
+    picture = resized(blots, (shape[1], shape[0]), Resampling.BILINEAR)
     output, errors = model(picture), {}
     for factor in range(1, _LARGEST_FACTOR + 1):
         top, left = ((factor * side - got) // 2 for side, got in zip(shape, output.shape, strict=True))
         if min(top, left) >= 0 and factor * shape[0] < 8 * output.shape[0]:
             expected = interpolated(picture, factor=factor)[top:, left:][: output.shape[0], : output.shape[1]]
             for tones in _TONES:
-                errors[_Answer(factor, (top, left), tones)] = cv2.absdiff(
-                    _grey(output, tones), expected
-                ).mean()
+                difference = _grey(output, tones).astype(np.int16) - expected
+                errors[_Answer(factor, (top, left), tones)] = abs(difference).mean()
     if min(errors.values(), default=math.inf) > _TOLERANCE:
         cause = f"turns {shape[1]} x {shape[0]} pixels into {output.shape[1]} x {output.shape[0]}"
         raise ModelError(f"{cause} that do not show the same picture", model.path, _ADVICE)
@@ -147,8 +146,7 @@ def _tiled(model: _Model, answer: _Answer) -> Upscaler:
 
     def enlarge_tile(grey: Pixels) -> Pixels:
         if beforehand > 1:
-            grey = interpolated(grey, cv2.INTER_CUBIC)
-            grey = cv2.copyMakeBorder(grey, 0, height % FACTOR, 0, width % FACTOR, cv2.BORDER_REPLICATE)
+            grey = np.pad(bicubic(grey), ((0, height % FACTOR), (0, width % FACTOR)), "edge")
         return _grey(model(grey)[top : top + factor * tile[0], left : left + factor * tile[1]], answer.tones)
 
     return Upscaler(enlarge_tile, margin, factor, tile, grid=tile, sha256=sha256_of(model.path))

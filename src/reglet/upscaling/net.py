@@ -1,6 +1,5 @@
 """Super-resolution by Reglet's own network, which answers what bilinear enlargement lacks."""
 
-import cv2
 import numpy as np
 
 from reglet.imaging.arrays import Pixels
@@ -18,10 +17,11 @@ def net_upscaler(model: ModelFile) -> Upscaler:
     network, side = Network(model), CELL * FACTOR
 
     def enlarge_tile(grey: Pixels) -> Pixels:
-        cells = trimmed(network(cv2.bitwise_not(grey)), _MARGIN // CELL)
+        cells = trimmed(network(~grey), _MARGIN // CELL)
         rows, columns = cells.shape[:2]
         ink = np.ascontiguousarray(cells.reshape(rows, columns, side, side).transpose(0, 2, 1, 3))
         smooth = trimmed(interpolated(grey), FACTOR * _MARGIN)
-        return cv2.addWeighted(smooth, 1, ink.reshape(smooth.shape), -255, 0, dtype=cv2.CV_8U)
+        sharp: Pixels = (smooth - 255 * ink.reshape(smooth.shape) + 0.5).clip(0, 255).astype(np.uint8)
+        return sharp
 
     return Upscaler(enlarge_tile, _MARGIN, tile=(256, 512), grid=(CELL, CELL), sha256=model.sha256)

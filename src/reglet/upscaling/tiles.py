@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
-import cv2
 import numpy as np
 
 from reglet.errors import InputError
 from reglet.imaging.arrays import Pixels
 from reglet.imaging.limits import MAX_MEGAPIXELS
+from reglet.imaging.resampling import Resampling, resized, sampled
 from reglet.threads import Spread
 
 #: The factor of Reglet's own methods.
@@ -62,13 +62,17 @@ class Upscaler:
         for start, length, side, grid in zip(corner, grey.shape, self.tile, self.grid, strict=True):
             stop = start + min(side, -((start - length) // grid) * grid) + self.margin
             spans.append(slice(max(0, start - self.margin), stop))
-            lacking += [max(0, self.margin - start), max(0, stop - length)]
-        above, below, before, after = lacking
-        return cv2.copyMakeBorder(grey[*spans], above, below, before, after, cv2.BORDER_REPLICATE)
+            lacking.append((max(0, self.margin - start), max(0, stop - length)))
+        return np.pad(grey[*spans], lacking, "edge")
 
 
-def interpolated(grey: Pixels, method: int = cv2.INTER_LINEAR, factor: int = FACTOR) -> Pixels:
-    return cv2.resize(grey, None, fx=factor, fy=factor, interpolation=method)
+def interpolated(grey: Pixels, factor: int = FACTOR) -> Pixels:
+    ys, xs = (np.arange(0.5, factor * side) / factor for side in grey.shape)
+    return sampled(grey, xs, ys)
+
+
+def bicubic(grey: Pixels) -> Pixels:
+    return resized(grey, (FACTOR * grey.shape[1], FACTOR * grey.shape[0]), Resampling.BICUBIC)
 
 
 def trimmed(picture: Pixels, margin: int) -> Pixels:

@@ -6,12 +6,13 @@ shorten a file that is never written.
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
-from reglet.imaging.arrays import Floats, Pixels
+from reglet.imaging.arrays import Floats, Indices, Pixels
 from reglet.imaging.lighting import binarised
-from reglet.upscaling.tiles import FACTOR, Upscaler, interpolated, trimmed
+from reglet.imaging.patches import ranges
+from reglet.imaging.resampling import halved
+from reglet.upscaling.tiles import FACTOR, Upscaler, bicubic, trimmed
 
 _MARGIN = 24
 # A local threshold alone would hollow out the strokes of headlines.
@@ -21,9 +22,6 @@ _TOLERANCE = 0.5
 # Selinger's bounds for the fullness of a curve. A vertex that would need a fuller one is a corner.
 _FLATTEST, _CORNER = 0.55, 1.0
 _STEPS = np.array([0.0, 0.25, 0.5, 0.75])[:, None]
-# Curves are drawn so much finer than the result, which smooths their edges.
-_FINENESS = 2
-_FRACTION_BITS = 4
 
 
 def tracing_upscaler() -> Upscaler:
@@ -32,19 +30,42 @@ def tracing_upscaler() -> Upscaler:
 
 def _enlarge_tile(grey: Pixels) -> Pixels:
     # Thresholding after interpolation keeps what the grey levels tell of where an edge lies.
-    large = interpolated(grey, cv2.INTER_CUBIC)
-    ink = ((binarised(large, FACTOR * _MARGIN) == 0) | (large < _BLACK)).view(np.uint8)
-    outlines, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    polygons = [cv2.approxPolyDP(outline, _TOLERANCE, closed=True)[:, 0] for outline in outlines]
-    drawing = np.full((_FINENESS * ink.shape[0], _FINENESS * ink.shape[1]), 255, np.uint8)
+    large = bicubic(grey)
+    polygons = _polygons((binarised(large, FACTOR * _MARGIN) == 0) | (large < _BLACK))
+    # Curves are drawn twice as fine as the result, which smooths their edges.
+    drawing = np.full((2 * large.shape[0], 2 * large.shape[1]), 255, np.uint8)
     if polygons:
-        points = ((smoothed(polygons) + 0.5) * _FINENESS - 1) * 2**_FRACTION_BITS
-        ends = len(_STEPS) * np.cumsum([len(polygon) for polygon in polygons])
-        curves = np.split(np.rint(points).astype(np.int32), ends[:-1])
-        cv2.fillPoly(drawing, curves, (0,), cv2.LINE_8, _FRACTION_BITS)
-        # Outlines run through the centres of their pixels, and so lack half a pixel all round.
-        drawing = cv2.erode(drawing, np.ones((_FINENESS, _FINENESS), np.uint8))
-    return trimmed(cv2.resize(drawing, ink.shape[::-1], interpolation=cv2.INTER_AREA), FACTOR * _MARGIN)
+        _fill(drawing, 2 * smoothed(polygons), len(_STEPS) * np.array(list(map(len, polygons))))
+    return trimmed(halved(drawing), FACTOR * _MARGIN)
+
+
+def _polygons(ink: Pixels) -> list[Floats]:
+    """Around the ink and its holes, through the middles of the pixels' edges."""
+    import contourpy
+    import shapely
+
+    tracer = contourpy.contour_generator(z=np.pad(ink, 1), line_type="Separate")
+    # A little under a half, so that pixels which share only a corner are joined.
+    if not (outlines := tracer.lines(0.499)):
+        return []
+    numbers = np.arange(len(outlines)).repeat(list(map(len, outlines)))
+    rings = shapely.linearrings(np.concatenate(outlines) - 0.5, indices=numbers)
+    points, numbers = shapely.get_coordinates(shapely.simplify(rings, _TOLERANCE, False), return_index=True)
+    return [ring[:-1] for ring in np.split(points, np.flatnonzero(np.diff(numbers)) + 1) if len(ring) > 1]
+
+
+def _fill(drawing: Pixels, points: Floats, lengths: Indices) -> None:
+    """Invert the pixels whose centres lie within an odd number of the closed curves."""
+    following = np.roll(points, -1, axis=0)
+    following[lengths.cumsum() - 1] = points[lengths.cumsum() - lengths]
+    starts, ends = (np.rint(own[:, 1]).astype(np.intp).clip(0, len(drawing)) for own in (points, following))
+    counts = abs(ends - starts)
+    rows = ranges(np.minimum(starts, ends), counts)
+    (xs, ys), (runs, rises) = points.repeat(counts, 0).T, (following - points).repeat(counts, 0).T
+    columns = np.rint(xs + (rows + 0.5 - ys) * runs / rises).astype(np.intp).clip(0, drawing.shape[1])
+    crossings = np.zeros((len(drawing), drawing.shape[1] + 1), np.uint8)
+    np.bitwise_xor.at(crossings, (rows, columns), np.uint8(255))
+    drawing ^= np.bitwise_xor.accumulate(crossings, axis=1)[:, :-1]
 
 
 def smoothed(polygons: Sequence[Pixels]) -> Floats:
