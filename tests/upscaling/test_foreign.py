@@ -7,6 +7,7 @@ import pytest
 from reglet.errors import ModelError
 from reglet.threads import Spread
 from reglet.upscaling import upscaler
+from reglet.upscaling.tiles import bicubic
 
 onnx = pytest.importorskip("onnx")
 FLOAT, HALF, BYTE, WHOLE = (
@@ -95,7 +96,7 @@ def test_conventions_are_found_and_tiles_leave_no_seam(name, tmp_path):
 )
 def test_a_model_that_keeps_the_size_is_given_an_enlargement(steps, side, tmp_path):
     enlarge = upscaler(save(tmp_path / "srcnn.onnx", steps, (1, 1, side, side)))
-    expected = cv2.resize(PICTURE, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    expected = bicubic(PICTURE)
     assert cv2.absdiff(enlarge(PICTURE), expected).max() <= 1
 
 

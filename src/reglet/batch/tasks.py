@@ -81,7 +81,12 @@ def read_pages(batch: list[PageTask]) -> list[PageResult]:
     contents = [task.state and content_of(task.path, task.state) for task in batch]
     scans = [read_scan(Path(task.path), task.frame, job.settings.max_megapixels) for task in batch]
     names = [task.name.rpartition("/")[2] for task in batch]
-    pages = reader.read_all(scans, names, threads, [_layout(task.layout) for task in batch])
+    layouts = [_layout(task.layout) for task in batch]
+    if any(layouts):
+        from reglet.formats.scan_fit import as_described
+
+        scans = [as_described(scan, own) if own else scan for scan, own in zip(scans, layouts, strict=True)]
+    pages = reader.read_all(scans, names, threads, layouts)
     results = list(map(_result, batch, scans, pages, contents))
     seconds = (time.process_time() - started) / len(batch)
     return [result._replace(cpu_seconds=seconds) for result in results]
