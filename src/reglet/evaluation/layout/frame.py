@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from reglet.evaluation.layout.runs import Canvas, Runs
 from reglet.formats.scaling import UNITS_PER_INCH, proportions_agree
+from reglet.imaging.ink import otsu_threshold
 from reglet.page import Notice, Page
 
 Scale = tuple[float, float]
@@ -69,10 +69,10 @@ def binarise(canvas: Canvas, grey: NDArray[np.uint8], truth: Runs) -> bool:
         rows, left = np.divmod(truth.start, canvas.stride)
         sample = grey[rows.min() : rows.max() + 1, left.min() : (truth.end - rows * canvas.stride).max()]
     step = 1 + max(sample.shape) // _THRESHOLD_SAMPLE_ROWS
-    threshold, _ = cv2.threshold(np.ascontiguousarray(sample[::step, ::step]), 0, 255, cv2.THRESH_OTSU)
+    threshold = otsu_threshold(sample[::step, ::step])
     if len(truth.start) and sample.min() > threshold:
         return False
-    canvas.use_ink(grey, int(threshold))
+    canvas.use_ink(grey, threshold)
     return True
 
 

@@ -99,10 +99,10 @@ def _points(outline: Points) -> str:
 
 
 def data_address(grey: Pixels, longest: int = _SCAN_PIXELS, quality: int = _JPEG_QUALITY) -> str:
-    import cv2
+    from reglet.imaging.encode import as_jpeg
+    from reglet.imaging.resampling import resized
 
     scale = min(1, longest / max(grey.shape))
-    size = [max(1, round(side * scale)) for side in grey.shape[::-1]]
-    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
-    _, jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, quality])
-    return "data:image/jpeg;base64," + base64.b64encode(jpeg.tobytes()).decode()
+    height, width = (max(1, round(side * scale)) for side in grey.shape)
+    jpeg = as_jpeg(resized(grey, (width, height)), quality)
+    return "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
