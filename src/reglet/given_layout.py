@@ -8,6 +8,7 @@ from itertools import compress, count
 import cv2
 import numpy as np
 
+from reglet.formats.outlines import repair_outlines
 from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.arrays import Floats, Pixels
 from reglet.imaging.leaf import Leaf, turn_of
@@ -21,7 +22,7 @@ from reglet.layout.segmenter import trace_inside
 from reglet.layout.sifting import sift
 from reglet.layout.survey import Survey
 from reglet.layout.tracing import Trace
-from reglet.page import Box, Line, Notice, OrderGroup, Page, Region, RegionKind
+from reglet.page import Box, Line, Notice, OrderGroup, Page, Points, Region, RegionKind
 from reglet.preparation.enlarging import Enlarger
 from reglet.preparation.orientation import is_doubtful, reads_better
 from reglet.preparation.sheets import Sheet, SheetFinder
@@ -59,6 +60,7 @@ class _Filler:
         )
         self._finder, self._enlarger, self._spread = finder, enlarger, spread
         self._taken = {region.id for region in layout.regions} | {line.id for line in layout.lines}
+        self._page.notices = [own for own in layout.notices if not own.stored] + repair_outlines(self._page)
 
     def filled(self, grey: Pixels) -> Page:
         page, by_turn = self._page, dict[int, list[Region]]()
@@ -89,7 +91,9 @@ class _Filler:
         survey = None
         if not all(region.lines for region in regions) or any(len(line.outline) < 3 for line in drawn):
             survey = self._finder.segment.survey(pyramid, self._spread)
-        self._read_drawn(leaf, pyramid, [line for region in regions for line in region.lines], drawn, survey)
+        capitals = [copy.outline for copy in copies if copy.role == "drop-capital" and not copy.lines]
+        given = [line for region in regions for line in region.lines]
+        self._read_drawn(leaf, pyramid, given, drawn, capitals, survey)
         if survey is None:
             return
         # Regions with lines take part too, so that no line of theirs is found again in a larger one.
@@ -105,7 +109,13 @@ class _Filler:
                 self._read_found(leaf, pyramid, region, findings.scaled(1 / survey.scale))
 
     def _read_drawn(
-        self, leaf: Leaf, pyramid: Pyramid, given: list[Line], drawn: list[Line], survey: Survey | None
+        self,
+        leaf: Leaf,
+        pyramid: Pyramid,
+        given: list[Line],
+        drawn: list[Line],
+        capitals: list[Points],
+        survey: Survey | None,
     ) -> None:
         for line in drawn:
             if survey and len(line.outline) < 3:
@@ -113,13 +123,15 @@ class _Filler:
                 tops = [(x, round(y - _ASCENT * body)) for x, y in line.baseline]
                 line.outline = (*tops, *((x, round(y + _DESCENT * body)) for x, y in reversed(line.baseline)))
         tracks = measure_tracks(pyramid, drawn)
-        sheet = self._sheet(leaf, pyramid, Findings([Trace(track) for track in tracks if track]))
+        traces = [Trace(track) for track in tracks if track]
+        sheet = self._sheet(leaf, pyramid, Findings(traces, _capitals_before(traces, capitals)))
+        self._join_capitals(sheet)
         sheet.leaf.move_to_source([Region("", (), lines=sheet.lines())])
         readings = iter(sheet.lines())
         for line, track in zip(given, tracks, strict=True):
             read = next(readings) if track else Line("", ())
             line.text, line.words, line.confidence = read.text, read.words, read.confidence
-            line.language = None
+            line.language = line.author = line.machine_text = None
             line.outline, line.baseline = line.outline or read.outline, line.baseline or read.baseline
             self._name_words(line)
             if not track:
@@ -130,10 +142,7 @@ class _Filler:
     def _read_found(self, leaf: Leaf, pyramid: Pyramid, region: Region, findings: Findings) -> None:
         sheet = self._sheet(leaf, pyramid, findings)
         lines = sheet.lines()
-        for number, corners in sheet.findings.capitals.items():
-            join_capital(
-                self._finder.recogniser, sheet.pyramid, sheet.findings.tracks[number], corners, lines[number]
-            )
+        self._join_capitals(sheet)
         # The user says that this is text, so no reading is set aside.
         sifted = sift(
             sheet.findings, [replace(line, confidence=1.0) for line in lines], 2 * sheet.pyramid.width
@@ -162,6 +171,11 @@ class _Filler:
                 line.id = self._fresh(f"{holder.id}l")
                 self._name_words(line)
 
+    def _join_capitals(self, sheet: Sheet) -> None:
+        recogniser, tracks = self._finder.recogniser, sheet.findings.tracks
+        for number, corners in sheet.findings.capitals.items():
+            join_capital(recogniser, sheet.pyramid, tracks[number], corners, sheet.lines([number])[0])
+
     def _sheet(self, leaf: Leaf, pyramid: Pyramid, findings: Findings) -> Sheet:
         return self._enlarger(
             Sheet(leaf, pyramid, findings, self._finder.recogniser, self._spread), self._spread
@@ -175,6 +189,13 @@ class _Filler:
         name = next(f"{stem}{number}" for number in count(1) if f"{stem}{number}" not in self._taken)
         self._taken.add(name)
         return name
+
+
+def _capitals_before(traces: list[Trace], outlines: list[Points]) -> dict[int, Floats]:
+    """By the line that each begins. A line that was drawn around its capital reads it by itself."""
+    settled, capitals = settle_capitals(traces, [np.array(own, float) for own in outlines if len(own) > 2])
+    places = {id(trace): place for place, trace in enumerate(traces)}
+    return {places[id(settled[n])]: corners for n, corners in capitals.items() if id(settled[n]) in places}
 
 
 def _insert_after(group: OrderGroup, name: str, others: list[str]) -> None:

@@ -47,6 +47,15 @@ class RegionKind(StrEnum):
     OTHER = "other"
 
 
+class Author(StrEnum):
+    """Whose a line's text is."""
+
+    MACHINE = "machine"
+    HUMAN = "human"
+    #: A person's words on a line that was cut differently afterwards, so that they may not fit it.
+    MIXED = "mixed"
+
+
 class TextStyle(NamedTuple):
     family: str = ""
     bold: bool = False
@@ -79,6 +88,8 @@ class Word:
     style: TextStyle | None = None
     #: A BCP 47 tag, such as "de". Here as in lines and regions, None means the enclosing element's.
     language: str | None = None
+    #: For each grapheme, what else it might be, likeliest first; "" is nothing at all. Or none for any.
+    alternatives: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(slots=True)
@@ -95,6 +106,14 @@ class Line:
     #: How far the readings of several voters differ, from 0 to 1. Files do not store it.
     disagreement: float | None = None
     language: str | None = None
+    #: None if the file does not say.
+    author: Author | None = None
+    #: The reading beneath a person's text, if there was one. `confidence` is then that reading's.
+    machine_text: str | None = None
+
+    @property
+    def is_human(self) -> bool:
+        return self.author in (Author.HUMAN, Author.MIXED)
 
 
 @dataclass(slots=True)

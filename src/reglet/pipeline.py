@@ -53,7 +53,7 @@ class Reader:
 
             decoder = partial(BeamDecoder, corrector=read_corrector(settings.corrector))
             hashes["corrector"] = sha256_of(Path(settings.corrector))
-        self.recogniser = Recogniser(voters, typography, decoder)
+        self.recogniser = Recogniser(voters, typography, decoder, alternatives=settings.alternatives)
         if not settings.lines:
             layout = read_model(Path(settings.layout_model or shipped_model("layout")), "layout")
             self.page_reader = PageReader(layout, self.recogniser, settings)

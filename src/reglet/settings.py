@@ -45,6 +45,8 @@ class Settings:
     language_threshold: float = 0.0
     tessdata: Path | None = None
     vision_endpoint: str | None = None
+    #: Give each doubtful character the others that it might be (`Word.alternatives`).
+    alternatives: bool = False
 
     def __post_init__(self) -> None:
         for name in ("languages", "engines", "multi_column_engines"):

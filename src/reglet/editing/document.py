@@ -30,7 +30,7 @@ class Document(ABC):
 
     def is_human(self, line: Line) -> bool:
         """Whether the file marks the line's text as a person's."""
-        return False
+        return line.is_human
 
     @abstractmethod
     def rewrite(self, line: Line, text: str, *, human: bool = False, keep_former: bool = True) -> None:

@@ -16,7 +16,7 @@ from reglet.formats.source import Source
 from reglet.page import Box, Line, Region
 from reglet.text.graphemes import graphemes
 
-_CONFIDENCES = re.compile(r"\s*confidences \{characters:([^;}]*);?\}")
+_CONFIDENCES = re.compile(r"\s*confidences \{characters:([^;}]*);?\}(?: alternatives \{[^}]*\})?")
 # Transkribus marks styles and names by their place in a line's text.
 _SPAN = re.compile(r"offset:(\d{1,9});(\s*)length:(\d{1,9})")
 _ONE_TEXT_ONLY = re.compile(r"/20(?:09|10|13)-")
@@ -37,11 +37,6 @@ class PageDocument(MarkupDocument):
         self._ids = Ids()
         for element in self.root.iterfind(".//*[@id]"):
             self._ids.claim(element.get("id", ""))
-
-    def is_human(self, line: Line) -> bool:
-        # LAREX and OCR4all keep a person's text at index 0, above the machine's.
-        texts = _transcriptions(self.elements[line.id]) if line.id in self.elements else []
-        return len(texts) > 1 and texts[0].get("index") == "0" and texts[0].get("conf") is None
 
     def write(self, line: Line, text: str, *, human: bool, keep_former: bool) -> None:
         self._unsettle(line)

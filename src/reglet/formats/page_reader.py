@@ -16,6 +16,7 @@ from reglet.formats.builder import (
 from reglet.formats.labels import PAGE_REGIONS, PAGE_STYLE_FLAGS, apply_label, marks_illegible, meaning_of
 from reglet.formats.line_order import by_position, by_stated_text, plainly_descend
 from reglet.formats.metadata import quality_from_items
+from reglet.formats.page_layers import author_of, is_transcription, read_alternatives
 from reglet.formats.region_order import settle_order
 from reglet.page import (
     Line,
@@ -222,7 +223,8 @@ class _PageReader:
         line.language = _language(element, "primaryLanguage")
         if placed and (baseline := self._child(element, "Baseline")) is not None:
             line.baseline = builder.baseline(_points(baseline), line_id)
-        if self.with_words or not line.text:
+        self._layers(line, element)
+        if (self.with_words or not line.text) and (line.text or not line.is_human):
             words = [self._word(word) for word in element.iterchildren(self.ns + "Word")]
             spelled = " ".join(word.text for word in words if word.text)
             if not line.text:
@@ -233,13 +235,25 @@ class _PageReader:
                 line.words = words
         return line
 
+    def _layers(self, line: Line, element: Element) -> None:
+        equivs = {equiv.get("index"): equiv for equiv in element.iterchildren(self.ns + "TextEquiv")}
+        if "0" not in equivs and "1" not in equivs:
+            return
+        texts = {index: clean(_string(equiv)) for index, equiv in equivs.items()}
+        line.author = author_of(equivs, texts)
+        if line.is_human:
+            line.text, line.machine_text = texts["0"], texts.get("1")
+            stated = equivs["1"].get("conf") if "1" in equivs else None
+            line.confidence = self.builder.confidence(stated, line.id)
+
     def _word(self, element: Element) -> Word:
         word_id = self.builder.claim_id(element.get("id"), "wd")
         text, confidence = self._text(element, word_id)
         word = Word(word_id, self._outline(element, word_id), clean(text), confidence)
         word.illegible, word.language = _is_illegible(element), _language(element, "language")
         word.style = self._style(element) if self.has_styles else None
-        if stored := _CUSTOM_CONFIDENCES.search(element.get("custom", "")):
+        if stored := _CUSTOM_CONFIDENCES.search(custom := element.get("custom", "")):
+            word.alternatives = read_alternatives(custom, word.text)
             word.character_confidences = per_grapheme(
                 text, self.builder.confidences(stored[1].split(), word_id)
             )
@@ -272,13 +286,19 @@ class _PageReader:
         if len(alternatives) > 1:
             alternatives.sort(key=lambda alternative: self._index(alternative, element_id))
         for alternative in alternatives:
-            # Unicode follows PlainText, and is preferred to it.
-            for form in reversed(alternative):
-                if (text := form.text) and not text.isspace():
-                    if alternative is not alternatives[0]:
-                        self.builder.flag("text-from-alternative", element_id)
-                    return text, self.builder.confidence(alternative.get("conf"), element_id)
+            if (text := _string(alternative)) or is_transcription(alternative):
+                if alternative is not alternatives[0]:
+                    self.builder.flag("text-from-alternative", element_id)
+                return text, self.builder.confidence(alternative.get("conf"), element_id)
         return "", None
+
+
+def _string(equiv: Element) -> str:
+    # Unicode follows PlainText, and is preferred to it.
+    for form in reversed(equiv):
+        if (text := form.text) and not text.isspace():
+            return text
+    return ""
 
 
 def _points(element: Element) -> str:

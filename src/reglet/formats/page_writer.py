@@ -9,7 +9,8 @@ from itertools import compress
 from reglet.formats.labels import PAGE_REGIONS, PAGE_STYLE_FLAGS, TEXT_ROLES
 from reglet.formats.markup import XML_DECLARATION, Canvas, Ids, escape, fraction, provenance_of, spelled
 from reglet.formats.metadata import quality_as_items
-from reglet.page import Line, OrderGroup, Page, Points, Region, RegionKind, Word
+from reglet.formats.page_layers import LAYER_ATTRIBUTES, spell_alternatives
+from reglet.page import Author, Line, OrderGroup, Page, Points, Region, RegionKind, Word
 from reglet.text.languages import language_name, language_tag
 
 _NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
@@ -122,7 +123,7 @@ class _PageWriter:
         )
         if len(line.baseline) > 1:
             start += f'<Baseline points="{self.canvas.points(line.baseline)}"/>'
-        self.out += [start, *map(self._word, line.words), f"{_text(line.text, line.confidence)}</TextLine>"]
+        self.out += [start, *map(self._word, line.words), f"{_layers(line)}</TextLine>"]
 
     def _word(self, word: Word) -> str:
         custom = ""
@@ -130,6 +131,8 @@ class _PageWriter:
             # A Glyph needs an outline, which recognition does not give.
             figures = spelled(word.character_confidences, _THOUSANDTHS)
             custom = f"confidences {{characters:{' '.join(figures)};}}"
+        if word.alternatives:
+            custom = f"{custom} {spell_alternatives(word.alternatives)}".lstrip()
         remarks = (_ILLEGIBLE if word.illegible else "") + _remarks("language", word.language, custom)
         content = self._coords(word.outline) + _text(word.text, word.confidence)
         if style := word.style:
@@ -142,9 +145,20 @@ class _PageWriter:
         return f'<Coords points="{self.canvas.points(outline) if len(outline) > 1 else "0,0 0,0"}"/>'
 
 
-def _text(text: str, confidence: float | None) -> str:
+def _layers(line: Line) -> str:
+    if line.author is None:
+        return _text(line.text, line.confidence)
+    if line.author is Author.MACHINE:
+        return _text(line.text, line.confidence, LAYER_ATTRIBUTES[Author.MACHINE])
+    human = _text(line.text, None, LAYER_ATTRIBUTES[line.author])
+    if line.machine_text is None:
+        return human
+    return human + _text(line.machine_text, line.confidence, LAYER_ATTRIBUTES[Author.MACHINE])
+
+
+def _text(text: str, confidence: float | None, layer: str = "") -> str:
     conf = "" if confidence is None else f' conf="{fraction(confidence):.4f}"'
-    return f"<TextEquiv{conf}><Unicode>{escape(text)}</Unicode></TextEquiv>"
+    return f"<TextEquiv{layer}{conf}><Unicode>{escape(text)}</Unicode></TextEquiv>"
 
 
 def _remarks(attribute: str, language: str | None, custom: str = "") -> str:

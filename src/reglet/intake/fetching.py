@@ -13,6 +13,7 @@ from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
 from reglet.errors import InputError
 from reglet.intake import REQUEST_INTERVAL
+from reglet.intake.public import PublicHandler
 from reglet.version import __version__
 
 _ATTEMPTS, _MOST_REDIRECTS = 5, 8
@@ -31,22 +32,25 @@ class NotServedError(InputError):
 
 
 class Fetcher:
-    """For one thread. `check` sees every address before it is requested, and raises to refuse it."""
+    """For one thread. `check` sees every address before it is requested, and raises to refuse it.
+
+    With `public_only`, no connection is made to this machine or a private network, and so none to a proxy.
+    """
 
     def __init__(
-        self, interval: float = REQUEST_INTERVAL, check: Callable[[str], None] = lambda address: None
+        self,
+        interval: float = REQUEST_INTERVAL,
+        check: Callable[[str], None] = lambda address: None,
+        *,
+        public_only: bool = False,
     ) -> None:
         self._interval, self._check = interval, check
         self._not_before: dict[str, float] = {}
         self._failures = Counter[str]()
         # Without handlers for redirects, files and FTP, nothing is opened that was not checked.
         self._opener = request.OpenerDirector()
-        for handler in (
-            request.ProxyHandler,
-            request.HTTPHandler,
-            request.HTTPSHandler,
-            request.UnknownHandler,
-        ):
+        usual = request.ProxyHandler, request.HTTPHandler, request.HTTPSHandler
+        for handler in (*((PublicHandler,) if public_only else usual), request.UnknownHandler):
             self._opener.add_handler(handler())
         self._opener.addheaders = [("User-Agent", f"Reglet/{__version__}")]
 

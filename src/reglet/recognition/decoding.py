@@ -13,6 +13,10 @@ from reglet.text.scripts import SCRIPTS, script_of
 _FOREIGN_WORD = 4.0
 _MIXED_WORD = 12.0
 _LEAST_ALTERNATIVE = 0.001
+#: A character that is less likely than this is shown to people as doubtful.
+DOUBTFUL = 0.9
+# In nats behind the best class.
+_FURTHEST_RIVAL, _MOST_RIVALS = 4.5, 3
 
 
 class Characters(NamedTuple):
@@ -64,6 +68,18 @@ class Decoder:
         for place, label in np.argwhere(shares > _LEAST_ALTERNATIVE).tolist():
             alternatives[place].setdefault(self._letters[label + 1], float(shares[place, label]))
         return Ballot(characters, alternatives)
+
+    def rivals(self, characters: Characters, scores: Floats) -> dict[int, list[str]]:
+        """By the place of each doubtful character, what else it might be, likeliest first."""
+        found = {}
+        for place, (letter, probability, frame) in enumerate(zip(*characters[:3], strict=True)):
+            if probability < DOUBTFUL and frame < len(scores):
+                behind = scores[frame].max() - scores[frame]
+                labels = [
+                    label for label in behind.argsort()[: _MOST_RIVALS + 1] if behind[label] < _FURTHEST_RIVAL
+                ]
+                found[place] = [other for label in labels if (other := self._letters[label]) != letter]
+        return found
 
     def _decode(self, scores: Floats) -> Characters:
         labels, starts = best_path(scores)

@@ -1,6 +1,6 @@
 """Networks read from left to right. Text is stored in the order in which people read it."""
 
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from reglet.page import Box
 from reglet.recognition.words import WordReading
@@ -23,13 +23,15 @@ def in_reading_order(
     clusters, owners = [], []
     for word, box in zip(words, boxes, strict=True):
         clusters += [*graphemes(word.text), " "]
-        owners += [(confidence, word, box) for confidence in (*word.confidences, 1.0)]
+        rated = zip_longest((*word.confidences, 1.0), word.alternatives, fillvalue=())
+        owners += [(confidence, others, word, box) for confidence, others in rated]
     ordered = reordered(clusters[:-1], runs_right_to_left(text, right_to_left))
     new_words, new_boxes = [], []
     for is_space, group in groupby(ordered, key=lambda entry: entry[1] == " "):
         if not is_space:
             places, letters = zip(*group, strict=True)
-            confidences, sources, parts = zip(*(owners[place] for place in places), strict=True)
-            new_words.append(sources[0]._replace(text="".join(letters), confidences=confidences))
+            confidences, rivals, sources, parts = zip(*(owners[place] for place in places), strict=True)
+            word = sources[0]._replace(text="".join(letters), confidences=confidences)
+            new_words.append(word._replace(alternatives=rivals if any(rivals) else ()))
             new_boxes.append(Box.around(corner for part in parts for corner in part.corners))
     return new_words, new_boxes

@@ -58,6 +58,7 @@ def join_capital(recogniser: Recogniser, pyramid: Pyramid, track: Track, corners
             capital + first.text,
             (confidence, *first.character_confidences),
         )
+        first.alternatives = first.alternatives and ((), *first.alternatives)
         first.confidence = math.prod(first.character_confidences)
     line.text = " ".join(word.text for word in line.words)
     return True

@@ -38,6 +38,7 @@ def place_line(words: list[WordReading], boxes: list[Box], frame: StripFrame, si
                 word.confidence,
                 word.confidences,
                 style=word.style,
+                alternatives=word.alternatives,
             )
             for index, word in enumerate(words)
         ],

@@ -34,7 +34,10 @@ class Recogniser:
         models: Sequence[ModelFile],
         typography: ModelFile | None = None,
         decoder: Callable[[str], Decoder] = Decoder,
+        *,
+        alternatives: bool = False,
     ) -> None:
+        self._alternatives = alternatives
         self._styled = typography and StyleReader(typography)
         self._voters = [
             (Network(model, number), decoder(model.card["alphabet"]))
@@ -45,18 +48,26 @@ class Recogniser:
 
     def characters(self, strips: Sequence[Pixels]) -> list[Characters]:
         """Each strip's characters from left to right."""
-        if len(self._voters) == 1:
-            network, decoder = self._voters[0]
-            return list(map(decoder, _scores(network, strips)))
+        return self._decoded(strips)[0]
+
+    def _decoded(self, strips: Sequence[Pixels]) -> tuple[list[Characters], list[Floats]]:
+        """With the first voter's scores."""
+        (network, decoder), *others = self._voters
+        scores = _scores(network, strips)
+        if not others:
+            return list(map(decoder, scores)), scores
         from reglet.recognition.voting import vote
 
-        ballots = [list(map(decoder.ballot, _scores(network, strips))) for network, decoder in self._voters]
-        return [vote(own) for own in zip(*ballots, strict=True)]
+        ballots = [list(map(other.ballot, _scores(own, strips))) for own, other in others]
+        return [vote(own) for own in zip(map(decoder.ballot, scores), *ballots, strict=True)], scores
 
     def read(self, cuts: Sequence[Cut]) -> list[Line]:
         """The lines, without IDs."""
-        readings = self.characters([cut.strip for cut in cuts])
-        words = list(map(split_words, readings))
+        readings, scores = self._decoded([cut.strip for cut in cuts])
+        if self._alternatives:
+            words = list(map(split_words, readings, map(self._voters[0][1].rivals, readings, scores)))
+        else:
+            words = list(map(split_words, readings))
         if self._styled:
             words = [self._styled(cut.strip, own) for cut, own in zip(cuts, words, strict=True)]
         boxes = [fit_boxes(cut.strip, own) if own else [] for cut, own in zip(cuts, words, strict=True)]

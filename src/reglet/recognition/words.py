@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import combining, normalize
@@ -25,13 +25,15 @@ class WordReading(NamedTuple):
     first: int
     last: int
     style: TextStyle | None = None
+    alternatives: tuple[tuple[str, ...], ...] = ()
 
     @property
     def confidence(self) -> float:
         return math.prod(self.confidences)
 
 
-def split_words(characters: Characters) -> list[WordReading]:
+def split_words(characters: Characters, rivals: Mapping[int, list[str]] | None = None) -> list[WordReading]:
+    """`rivals` are those of `Decoder.rivals`."""
     text, probabilities, frames, _ = characters
     words = []
     for start, end in _spans(text, frames):
@@ -45,7 +47,22 @@ def split_words(characters: Characters) -> list[WordReading]:
             word, confidences = normalize("NFC", word), _by_grapheme(word, confidences)
         first, last = frames[start] * FRAME_WIDTH, frames[end - 1] * FRAME_WIDTH
         words.append(WordReading(word, tuple(confidences), first + FRAME_WIDTH // 2, last + FRAME_WIDTH // 2))
+        if rivals and any(map(rivals.get, range(start, end))):
+            words[-1] = words[-1]._replace(alternatives=tuple(_alternatives(text, start, end, rivals)))
     return words
+
+
+def _alternatives(
+    text: str, start: int, end: int, rivals: Mapping[int, list[str]]
+) -> Iterator[tuple[str, ...]]:
+    """For each grapheme, the graphemes that one rival of its letter or of a mark would make of it."""
+    for left, right in pairwise(accumulate(map(len, graphemes(text[start:end])), initial=start)):
+        others = (
+            normalize("NFC", text[left:place] + rival + text[place + 1 : right])
+            for place in range(left, right)
+            for rival in rivals.get(place, ())
+        )
+        yield tuple(other for other in dict.fromkeys(others) if not (other and combining(other[0])))
 
 
 def _spans(text: str, frames: list[int]) -> Iterator[tuple[int, int]]:
