@@ -5,13 +5,13 @@ from copy import deepcopy
 from dataclasses import replace
 from itertools import compress, count
 
-import cv2
 import numpy as np
 
 from reglet.formats.outlines import repair_outlines
 from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.arrays import Floats, Pixels
 from reglet.imaging.leaf import Leaf, turn_of
+from reglet.imaging.polygons import area_of
 from reglet.imaging.pyramid import Pyramid
 from reglet.layout.arrangement import Arrangement, Reading
 from reglet.layout.capitals import settle_capitals
@@ -50,7 +50,7 @@ def read_given(layout: Page, grey: Pixels, finder: SheetFinder, enlarger: Enlarg
 
 
 def _area(region: Region) -> float:
-    return cv2.contourArea(np.array(region.outline, np.float32)) if len(region.outline) > 2 else 0.0
+    return area_of(region.outline)
 
 
 class _Filler:
