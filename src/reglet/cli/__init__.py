@@ -2,43 +2,53 @@
 
 import io
 import sys
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from reglet.cli.audit import audit
-from reglet.cli.convert import convert
-from reglet.cli.correct import correct, train_corrector
-from reglet.cli.evaluate import evaluate
-from reglet.cli.export import export
-from reglet.cli.ground_truth import align, export_lines, regularise
-from reglet.cli.models import models
-from reglet.cli.ocr import ocr
-from reglet.cli.prepare import prepare
-from reglet.cli.suggest import suggest
-from reglet.cli.train import train
-from reglet.cli.typography import evaluate_typography
-from reglet.cli.validate import validate
 from reglet.errors import RegletError
 from reglet.version import __version__
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(ocr)
-app.command()(prepare)
-app.command()(train)
-app.command()(suggest)
-app.command()(correct)
-app.command()(train_corrector)
-app.command()(align)
-app.command()(export_lines)
-app.command()(regularise)
-app.command("eval")(evaluate)
-app.command("eval-typography")(evaluate_typography)
-app.command()(audit)
-app.command()(convert)
-app.command()(export)
-app.command()(validate)
-app.command()(models)
+#: Each command's module and function, in the order of the help.
+_COMMANDS = {
+    "ocr": ("ocr", "ocr"),
+    "prepare": ("prepare", "prepare"),
+    "train": ("train", "train"),
+    "suggest": ("suggest", "suggest"),
+    "correct": ("correct", "correct"),
+    "train-corrector": ("correct", "train_corrector"),
+    "align": ("ground_truth", "align"),
+    "export-lines": ("ground_truth", "export_lines"),
+    "regularise": ("ground_truth", "regularise"),
+    "eval": ("evaluate", "evaluate"),
+    "eval-typography": ("typography", "evaluate_typography"),
+    "audit": ("audit", "audit"),
+    "convert": ("convert", "convert"),
+    "export": ("export", "export"),
+    "validate": ("validate", "validate"),
+    "models": ("models", "models"),
+}
+
+
+class _Commands(TyperGroup):
+    """Loads only the command that is asked for."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(dict.fromkeys([*_COMMANDS, *self.commands]))
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        # A mistyped name is compared with all the others.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            module, function = _COMMANDS[name]
+            alone = typer.Typer(add_completion=False)
+            alone.command(name)(getattr(import_module(f"reglet.cli.{module}"), function))
+            self.commands[name] = typer.main.get_command(alone)
+        return self.commands.get(cmd_name)
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
 def _print_version(is_asked: bool) -> None:
