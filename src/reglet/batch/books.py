@@ -69,7 +69,9 @@ class Books:
             listed = list(map(self._part, entries)) if formats else []
             if not (parts := [part for part in listed if part]):
                 continue
-            mets = document.kind == "mets" and content_of(document.location, state_of(document.location))
+            mets = document.kind == "mets" and content_of(
+                Path(document.location), state_of(document.location)
+            )
             pages = [(part.kept, part.name, part.mets_page, part.label) for part in parts]
             stamp = Stamp(document.location, digest(document.title, mets, pages))
             missing, limit = len(listed) - len(parts), jobs.job_for(first).settings.max_megapixels

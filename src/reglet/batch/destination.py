@@ -67,7 +67,7 @@ class Destination:
         unchanged = [record for record in same if record.details.get("state") == stamp.state]
         # A scan that was only touched or copied need not be read again.
         if same and not unchanged and self.output.resume:
-            content = content_of(stamp.origin, stamp.state)
+            content = content_of(Path(stamp.origin), stamp.state)
             alike = [record for record in same if record.details.get("content") == content]
             unchanged = [record for record in alike if record.details["state"] == alike[0].details["state"]]
             for record in reversed(unchanged):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import zlib
 from dataclasses import fields
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from reglet.settings import Settings
 from reglet.version import __version__
 
 _SHIPPED_MODELS = Path(__file__).parents[1] / "models"
+_DIRECTORY_BYTES = 1 << 16
 
 
 class Stamp(NamedTuple):
@@ -34,7 +36,7 @@ def recipe_of(settings: Settings) -> str:
     """Models count by their content, wherever they lie."""
     try:
         contents = {path: checksum_of(path, "crc32") for path in settings.files}
-        shipped = [checksum_of(path, "crc32") for path in sorted(_SHIPPED_MODELS.glob("[!.]*.*"))]
+        shipped = [_directory_of(path) for path in sorted(_SHIPPED_MODELS.glob("[!.]*.*"))]
     except OSError as error:
         raise ModelError(f"cannot be opened ({error.strerror})", error.filename, "Check the path.") from error
 
@@ -49,6 +51,13 @@ def recipe_of(settings: Settings) -> str:
     return digest(__version__, shipped, list(contents.values()), stated)
 
 
+def _directory_of(model: Path) -> int:
+    """A ZIP ends with the checksums of its members, which spares reading them."""
+    with model.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _DIRECTORY_BYTES))
+        return zlib.crc32(file.read())
+
+
 def state_of(path: str | Path) -> str:
     try:
         status = os.stat(path)  # noqa: PTH116
@@ -58,9 +67,9 @@ def state_of(path: str | Path) -> str:
 
 
 @lru_cache(maxsize=4)
-def content_of(path: str | Path, state: str) -> str:
+def content_of(path: Path, state: str) -> str:
     """The pages of one file share the answer."""
     try:
-        return f"{state.partition(' ')[0]} {checksum_of(Path(path), 'crc32')}"
+        return f"{state.partition(' ')[0]} {checksum_of(path, 'crc32')}"
     except OSError as error:
         raise InputError(f"cannot be opened ({error.strerror})", path, "Check the path.") from error

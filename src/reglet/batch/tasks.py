@@ -1,5 +1,6 @@
 """The work on one file or page, as a worker does it."""
 
+import os
 import time
 from collections import Counter
 from functools import lru_cache
@@ -78,8 +79,11 @@ def read_pages(batch: list[PageTask]) -> list[PageResult]:
     job, threads = batch[0].job, batch[0].threads
     reader = _reader(job.settings, job.recipe)
     started = time.process_time()
-    contents = [task.state and content_of(task.path, task.state) for task in batch]
-    scans = [read_scan(Path(task.path), task.frame, job.settings.max_megapixels) for task in batch]
+    contents, scans = [], []
+    for task in batch:
+        path = Path(task.path)
+        contents.append(task.state and content_of(path, task.state))
+        scans.append(read_scan(path, task.frame, job.settings.max_megapixels))
     names = [task.name.rpartition("/")[2] for task in batch]
     layouts = [_layout(task.layout) for task in batch]
     if any(layouts):
@@ -100,14 +104,16 @@ def _layout(path: Path | None) -> Page | None:
 
 
 def _result(task: PageTask, scan: "Scan", page: Page, scan_content: str) -> PageResult:
-    job, path = task.job, Path(task.path)
-    page.image_name = path.name
+    job = task.job
+    page.image_name = os.path.basename(task.path)  # noqa: PTH119
     contents = {}
     for name in job.formats:
         if name == "pdf":
             from reglet.export import page_pdf
 
-            contents[PAGE_SUFFIXES[name]] = page_pdf(page, path, task.frame, job.settings.max_megapixels)
+            contents[PAGE_SUFFIXES[name]] = page_pdf(
+                page, Path(task.path), task.frame, job.settings.max_megapixels
+            )
         else:
             contents[PAGE_SUFFIXES[name]] = OUTPUT_FORMATS[name].write(page)
     if job.overlay:

@@ -1,5 +1,6 @@
 """Settings by title, from a table."""
 
+import os
 import re
 from difflib import get_close_matches
 from pathlib import Path, PurePath
@@ -105,10 +106,12 @@ class Titles:
     def _value(self, line: int, name: str, cell: str) -> object:
         kind = OPTION_TYPES[name]
         if kind in (PATH, PATHS) or (name == "upscale" and "." in cell):
+            # A `Path` raises for an unknown user, and for a name that is too long.
             paths = [
-                self._path.parent / Path(part.replace("\\", "/")).expanduser() for part in _several(cell)
+                self._path.parent / os.path.expanduser(part.replace("\\", "/"))  # noqa: PTH111
+                for part in _several(cell)
             ]
-            missing = [path for path in paths if not path.exists()]
+            missing = [path for path in paths if not os.path.exists(path)]  # noqa: PTH110
             if paths and not missing and (kind == PATHS or len(paths) == 1):
                 return paths if kind == PATHS else str(paths[0])
             advice = f"There is no {missing[0]}." if missing else "Name one file."

@@ -24,6 +24,8 @@ from reglet.errors import RegletError
 _START = "import sys; sys.path[:] = sys.argv[2:]; from reglet.batch.workers import serve; serve(sys.argv[1])"
 # Workers fill the cores by themselves. More threads in each would only spin.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+# A page has some 100,000 objects and next to no cycles. By default they are searched every 700 or 2,000.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class WorkerEndedError(CrashError):
@@ -48,6 +50,7 @@ def serve(preload: str) -> None:
     gc.disable()
     import_module(preload)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     answer = None
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):

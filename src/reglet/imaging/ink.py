@@ -1,22 +1,28 @@
 """Turning grey levels into amounts of ink."""
 
-from bisect import bisect_left
 from functools import lru_cache
-from itertools import accumulate
+from math import gcd
 
 import numpy as np
-from PIL import Image
 
 from reglet.imaging.arrays import Pixels
 
 # Below this difference between ink and paper, stretching would only show the paper's grain.
 _LEAST_CONTRAST = 32
+# A sample tells a level well enough if so many of its pixels lie below.
+_PIXELS_BELOW = 150
 
 
 def levels_at(grey: Pixels, *shares: float) -> list[int]:
     """The grey levels that these shares of the pixels do not exceed."""
-    cumulative = list(accumulate(Image.fromarray(grey).histogram()))
-    return [bisect_left(cumulative, share * grey.size) for share in shares]
+    step = int(grey.size * min(shares) / _PIXELS_BELOW) or 1
+    # A step that shares a factor with the width would meet the same columns again and again.
+    while gcd(step, grey.shape[1]) > 1:
+        step -= 1
+    sample = grey.ravel()[::step]
+    cumulative = np.bincount(sample).cumsum()
+    levels: list[int] = cumulative.searchsorted([share * len(sample) for share in shares]).tolist()
+    return levels
 
 
 def ink_and_paper(grey: Pixels) -> tuple[int, int]:
@@ -39,7 +45,7 @@ def _ink_table(ink: int, paper: int, faintest: int) -> bytes:
 
 def otsu_threshold(grey: Pixels) -> int:
     """The lightest level of the darker of the two classes that differ most."""
-    counts = np.array(Image.fromarray(grey).histogram(), float)
+    counts = np.bincount(grey.ravel(), minlength=256).astype(float)
     dark, sums = counts.cumsum(), (counts * np.arange(256)).cumsum()
     between = (sums[-1] * dark - sums * grey.size) ** 2 / np.maximum(dark * (grey.size - dark), 1)
     return int(between.argmax())

@@ -11,11 +11,14 @@ import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
 from reglet.imaging.pyramid import Pyramid
-from reglet.imaging.resampling import Resampling, meshed, sampled, warped
+from reglet.imaging.resampling import Resampling, meshed, sheared
 
 # No printed line is longer, in a strip's pixels.
 _MAX_WIDTH = 32_000
-_GROUND_SAMPLES = 64
+_GROUND_SAMPLES = np.linspace(0, 1, 64)
+# Up to this slope a line is levelled by shifting its columns: three times as fast as turning it, and its
+# letters lean by about a degree at most.
+_SLIGHT_SLOPE = 0.02
 
 
 class StripShape(NamedTuple):
@@ -76,7 +79,7 @@ class StripFrame:
         self.step = float(track.body) / shape.body
         slope = track.slope
         self._down = self.step / (1 + slope**2) ** 0.5
-        self._across = -slope * self._down
+        self._across = -slope * self._down if abs(slope) > _SLIGHT_SLOPE else 0.0
         span = track.right - track.left + 2 * shape.margin * self._down
         self.width = min(_MAX_WIDTH, max(8, round(span / self._down)))
         self._along = span / self.width
@@ -94,24 +97,10 @@ class StripFrame:
         image, factor = pyramid.level(1 / self.step)
         if paper is None:
             paper = self._ground(image, factor)
-        if len(self.track.xs) > 2:
-            return self._cut_curved(image, factor, paper)
-        (first, last), slope = self.track.ys.tolist(), self.track.slope
-        left = self._start - self.shape.centre * self._across
-        top = first - self.shape.margin * self._down * slope - self.shape.centre * self._down
-        if first != last:
-            matrix = np.array([[self._along, self._across, left], [self._along * slope, self._down, top]])
-            return warped(image, matrix / factor, (self.width, self.shape.height), paper, Resampling.BILINEAR)
-        # Rows and columns of a level line are sampled each by themselves, which is three times as fast.
-        xs = (left + np.arange(0.5, self.width) * self._along) / factor
-        ys = (top + np.arange(0.5, self.shape.height) * self._down) / factor
-        strip = sampled(image, xs, ys)
-        above, below = ys.searchsorted((0, image.shape[0])).tolist()
-        before, after = xs.searchsorted((0, image.shape[1])).tolist()
-        strip[:above] = strip[below:] = strip[:, :before] = strip[:, after:] = paper
-        return strip
-
-    def _cut_curved(self, image: Pixels, factor: int, paper: int) -> Pixels:
+        if not self._across:
+            xs = self._start + np.arange(0.5, self.width) * self._along
+            ys = (np.arange(0.5, self.shape.height) - self.shape.centre) * (self._down / factor)
+            return sheared(image, xs / factor, ys, self.track.y_at(xs) / factor, paper)
         bends = np.rint((self.track.xs - self._start) / self._along).tolist()
         columns = sorted({0, *(int(bend) for bend in bends if 0 < bend < self.width), self.width})
         rows = [0, self.shape.height]
@@ -120,7 +109,7 @@ class StripFrame:
 
     def _ground(self, image: Pixels, factor: int) -> int:
         """The lighter greys along the track."""
-        xs = np.linspace(self.track.left, self.track.right, _GROUND_SAMPLES)
+        xs = self._start + _GROUND_SAMPLES * (self.width * self._along)
         places = (np.array((self.track.y_at(xs), xs)) / factor).astype(np.intp)
         greys = image.take(np.ravel_multi_index(tuple(places), image.shape, "clip"))
-        return int(np.sort(greys)[int(0.8 * _GROUND_SAMPLES)])
+        return int(np.sort(greys)[int(0.8 * len(greys))])

@@ -86,15 +86,13 @@ class Decoder:
         if not len(labels):
             return Characters("", [], [])
         # A character may share its weight between two frames, which is no doubt about the character.
-        first, second = scores[starts], scores[np.minimum(starts + 1, len(scores) - 1)]
-        places = np.arange(len(labels))
-        odds = np.exp(first - first[places, labels, None])
-        totals = odds.sum(axis=1)
-        blanks = odds[:, 0] / totals
-        later = np.exp(second - second.max(axis=1, keepdims=True))
-        doubt = 1 - 1 / totals - blanks * later[places, labels] / later.sum(axis=1)
+        frames = scores.take((starts, starts + 1), axis=0, mode="clip")
+        odds = np.exp(frames - frames.max(axis=2, keepdims=True))
+        totals = odds.sum(axis=2)
+        now, later = odds[:, np.arange(len(labels)), labels] / totals
+        probabilities = np.minimum(now + odds[0, :, 0] / totals[0] * later, 1)
         text = "".join([self._letters[label] for label in labels.tolist()])
-        return Characters(text, (1 - doubt).clip(0, 1).tolist(), starts.tolist())
+        return Characters(text, probabilities.tolist(), starts.tolist())
 
     def _one_script_a_word(self, scores: Floats, characters: Characters) -> Floats:
         """Latin, Greek and Cyrillic share many shapes. A word that mixed them could not be searched for."""

@@ -54,6 +54,6 @@ def _extent(boxes: list[Box], width: int) -> Box:
 
 
 def _on_page(places: Floats, frame: StripFrame, size: tuple[int, int]) -> tuple[Point, ...]:
-    xs, ys = frame.to_source(places[:, 0], places[:, 1])
-    columns = np.rint(xs).astype(int).clip(0, size[0] - 1).tolist()
-    return tuple(zip(columns, np.rint(ys).astype(int).clip(0, size[1] - 1).tolist(), strict=True))
+    points = np.rint(frame.to_source(places[:, 0], places[:, 1]))
+    columns, rows = np.minimum(np.maximum(points, 0), [[size[0] - 1], [size[1] - 1]]).astype(int).tolist()
+    return tuple(zip(columns, rows, strict=True))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reglet.errors import ModelError
 from reglet.imaging.arrays import Floats, Pixels
 from reglet.imaging.track import StripFrame
 from reglet.inference import Network
@@ -13,6 +14,7 @@ from reglet.page import Line
 from reglet.recognition.decoding import Characters, Decoder
 from reglet.recognition.direction import in_reading_order
 from reglet.recognition.placing import place_line
+from reglet.recognition.strips import STRIP
 from reglet.recognition.typography import StyleReader
 from reglet.recognition.word_boxes import fit_boxes
 from reglet.recognition.words import split_words
@@ -40,7 +42,7 @@ class Recogniser:
         self._alternatives = alternatives
         self._styled = typography and StyleReader(typography)
         self._voters = [
-            (Network(model, number), decoder(model.card["alphabet"]))
+            (_network(model, number), decoder(model.card["alphabet"]))
             for model in models
             for number in range(len(model.graphs))
         ]
@@ -78,6 +80,13 @@ class Recogniser:
             )
             lines[-1].disagreement = reading.disagreement
         return lines
+
+
+def _network(model: ModelFile, number: int) -> Network:
+    network = Network(model, number)
+    if network(np.zeros((STRIP.height, STRIP.height), np.uint8)).shape[-1] != len(model.card["alphabet"]) + 1:
+        raise ModelError("has an alphabet that does not fit its network", model.path, "Get a new copy.")
+    return network
 
 
 def _scores(network: Network, strips: Sequence[Pixels]) -> list[Floats]:

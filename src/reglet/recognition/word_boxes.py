@@ -47,8 +47,9 @@ def fit_boxes(strip: Pixels, words: list[WordReading]) -> list[Box]:
 def _inked_rows(ink: Flags, edges: list[int]) -> bytes:
     """For each word, between its two edges, which rows have ink."""
     # An empty range gives the column at its start, and no range may start at the strip's end.
-    rows = np.logical_or.reduceat(ink, np.minimum(edges, ink.shape[1] - 1), axis=1)[:, ::2]
-    return (rows & (np.diff(edges)[::2] > 0)).T.tobytes()
+    starts = np.array(edges)
+    rows = np.logical_or.reduceat(ink, np.minimum(starts, ink.shape[1] - 1), axis=1)[:, ::2]
+    return bytes((rows & (starts[1::2] > starts[::2])).T.tobytes())
 
 
 def _outer_edge(outwards: bytes, start: int, direction: int) -> int:

@@ -5,14 +5,15 @@ from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from reglet.errors import OutputError, RegletError, UsageError
 from reglet.files import Inputs, as_paths
 from reglet.model_file import Task
-from reglet.training.collecting import collect_lines
 from reglet.training.options import Options, Progress
-from reglet.training.report import TrainingReport
+
+if TYPE_CHECKING:
+    from reglet.training.report import TrainingReport
 
 
 def train(
@@ -31,12 +32,12 @@ def train(
     seed: int = 0,
     overwrite: bool = False,
     progress: Progress = lambda done, error: None,
-) -> TrainingReport:
+) -> "TrainingReport":
     """Train a model on line pairs, or on PAGE or ALTO files with their scans, and write it to `output`.
 
     A call that was interrupted goes on where it stopped when it is repeated.
     """
-    if not (find_spec("torch") and find_spec("onnx")):
+    if not all(map(find_spec, ("torch", "onnx", "cv2"))):
         raise RegletError("training needs PyTorch", advice='Install it with: pip install "reglet[train]"')
     if task not in get_args(Task):
         raise UsageError(f"there is no task {task!r}", advice=f"Choose from {', '.join(get_args(Task))}.")
@@ -54,6 +55,8 @@ def train(
         from reglet.training.typography import train_typography
 
         return train_typography(inputs, checks, scans, styles or {}, model, options, progress)
+    from reglet.training.collecting import collect_lines
+
     truth, given = collect_lines(inputs, scans), collect_lines(checks, scans) if checks else None
     from reglet.training.recognition import train_recognition
 
