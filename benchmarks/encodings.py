@@ -2,7 +2,7 @@
 
     python benchmarks/encodings.py BENCH
 
-BENCH holds score.py and pages/SET. Prints Markdown: the plain file's CER, and each other's difference from it.
+BENCH holds score.py and pages/SET. Prints Markdown: the plain CER, and the differences from it.
 """
 
 import argparse

@@ -19,9 +19,10 @@ _MAX_UNPACKED_BYTES = 500_000_000
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    ArithmeticError,
     AttributeError,
     EOFError,
-    KeyError,
+    LookupError,
     RuntimeError,
     TypeError,
     ValueError,

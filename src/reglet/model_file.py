@@ -18,6 +18,10 @@ from reglet.files import Inputs, as_paths
 
 Task = Literal["recognition", "layout", "roles", "typography", "upscaling", "language"]
 SHIPPED_TASKS: tuple[Task, ...] = ("recognition", "layout", "roles", "language", "upscaling")
+_NEEDED: dict[str, dict[str, type]] = {
+    "recognition": {"alphabet": str},
+    "typography": {"alphabet": str, "styles": dict},
+}
 
 
 def shipped_model(task: Task) -> Path:
@@ -44,6 +48,9 @@ class ModelFile:
 
 def read_model(path: Path, task: Task | None = None) -> ModelFile:
     with opened_archive(path, task) as (card, archive):
+        for key, kind in _NEEDED.get(card["task"], {}).items():
+            if not isinstance(card.get(key), kind):
+                raise ValueError(f"its card has no {key}")
         graphs = [archive.read(f"network-{number}.onnx") for number in range(max(1, card["networks"]))]
         return ModelFile(path, card, graphs, sha256_of(path))
 

@@ -20,7 +20,8 @@ _MEANINGS = {"right": True, "wrong": False, "none": None}
 
 def sheet_name(findings: Findings, use: str, words: int) -> str:
     """It starts with a letter, so that no spreadsheet takes it for a number or a date."""
-    return f"S{hashlib.sha256(f'{findings.digest}{use}{words}'.encode()).hexdigest()[:10]}x{words}"
+    seed = f"{findings.digest}{use}{words}".encode(errors="replace")
+    return f"S{hashlib.sha256(seed).hexdigest()[:10]}x{words}"
 
 
 class Answers(NamedTuple):

@@ -18,7 +18,8 @@ from reglet.batch.executor import CrashError
 from reglet.errors import InputError, RegletError, UsageError
 from reglet.formats.mets import Mets
 from reglet.formats.mets_reader import is_mets, read_mets
-from reglet.formats.names import document_name
+from reglet.formats.names import document_name, list_documents
+from reglet.formats.project_folder import is_project, project_of, stated_scan
 from reglet.formats.reading import UnknownFormatError
 
 _DOCUMENT = re.compile(r"\.(?:xml|alto|hocr|html?|xhtml)\Z", re.IGNORECASE)
@@ -42,7 +43,9 @@ class Inventory:
         self._shelf = ScanShelf(self.images or self._root)
         for folder, names in walk(self.images) if self.images else ():
             self._shelf.add(folder, names)
-        if is_folder:
+        if is_project(self.delivery):
+            self._take_files(list_documents(self.delivery))
+        elif is_folder:
             self._take_folder()
         elif is_mets(self.delivery):
             self._take_mets([read_mets(self.delivery, text_group=self.only)])
@@ -131,7 +134,10 @@ class Inventory:
             )
             for entry in self._entries(stem, file, outcome):
                 stated = entry.summary.page.image_name if entry.summary else ""
-                entry.scan = self._scan_for(file, [entry.name, stated, stem])
+                if not self.images and (project := project_of(file)):
+                    entry.scan = stated_scan(project, stated) if self.use_scans else None
+                else:
+                    entry.scan = self._scan_for(file, [entry.name, stated, stem])
                 keys = {(file.parent, entry.name), (entry.scan or file.parent, entry.name)}
                 if keys & taken:
                     spare.append(file)

@@ -4,25 +4,16 @@ import gzip
 import json
 import os
 import zlib
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
-from reglet.auditing.estimator import Constants
-from reglet.auditing.findings import (
-    ArticleNote,
-    Findings,
-    IllegibleZone,
-    LineNote,
-    MissedText,
-    PageFindings,
-    Problem,
-    WordTable,
-)
+from reglet.auditing.findings import Findings, PageFindings, WordTable
 from reglet.errors import InputError
 from reglet.evaluation.output.target import open_output
-from reglet.page import Box
 
 SUFFIX = ".jsonl.gz"
 _FORMAT = "Reglet audit 1"
@@ -31,13 +22,14 @@ _DAMAGE = (
     OSError,
     EOFError,
     zlib.error,
+    ArithmeticError,
     AttributeError,
     KeyError,
-    OverflowError,
     RecursionError,
     TypeError,
     ValueError,
 )
+Record = TypeVar("Record")
 
 
 def save_findings(findings: Findings, path: str | os.PathLike[str]) -> None:
@@ -63,49 +55,48 @@ def _plain(value: object) -> object:
 
 def load_findings(path: Path) -> Findings:
     try:
-        with gzip.open(path) as file:
+        with gzip.open(path) as file, np.errstate(over="raise"):
             records = map(json.loads, iter(lambda: file.readline(_LONGEST_LINE), b""))
             head: dict[str, Any] = next(records, {})
-            if head["format"] != _FORMAT:
+            if head.pop("format") != _FORMAT:
                 raise InputError("is in another release's format", path, "Audit the delivery again.")
             pages = list(map(_page, records))
         if not 0 < len(pages) == head["pages"] <= head["page_count"]:
             raise ValueError("pages are missing")
-        return Findings(
-            Path(head["delivery"]),
-            str(head["digest"]),
-            head["page_count"],
-            pages,
-            [ArticleNote(*article) for article in head["articles"]],
-            [Problem(*problem) for problem in head["problems"]],
-            Constants.stated(head["constants"]),
-        )
+        return _checked(Findings, head, pages=pages)
     except _DAMAGE as error:
-        advice = "Give a file made by reglet audit --save."
-        raise InputError(f"holds no findings, or is damaged ({error})", path, advice) from error
+        advice, reason = "Give a file made by reglet audit --save.", str(error).partition("\n")[0]
+        raise InputError(f"holds no findings, or is damaged ({reason})", path, advice) from error
 
 
 def _page(record: dict[str, Any]) -> PageFindings:
     words = record["words"]
     count = len(words["texts"])
-    table = WordTable(
-        words["texts"],
-        words["second_reading"],
-        np.array(words["chances"], np.float32).reshape(count, 2),
-        np.array(words["weights"], np.float32).reshape(count),
-        np.array(words["confidences"], np.float32).reshape(count),
-        np.array(words["boxes"], np.int32).reshape(count, 4),
-        np.array(words["lines"], np.int32).reshape(count),
+    table = _checked(
+        WordTable,
+        words,
+        chances=np.array(words["chances"], np.float32).reshape(count, 2),
+        weights=np.array(words["weights"], np.float32).reshape(count),
+        confidences=np.array(words["confidences"], np.float32).reshape(count),
+        boxes=np.array(words["boxes"], np.int32).reshape(count, 4),
+        lines=np.array(words["lines"], np.int32).reshape(count),
     )
-    if len(table.second_reading) != count or table.lines.max(initial=-1) >= len(record["lines"]):
-        raise ValueError("its columns differ in length")
-    paths: dict[str, Any] = {name: record[name] and Path(record[name]) for name in ("file", "scan")}
-    parts: dict[str, Any] = {
-        "words": table,
-        "lines": [
-            LineNote(name, role, flag, tuple(articles)) for name, role, flag, articles in record["lines"]
-        ],
-        "missed": [MissedText(Box(*box), text) for box, text in record["missed"]],
-        "illegible": [IllegibleZone(box and Box(*box), flag) for box, flag in record["illegible"]],
-    }
-    return PageFindings(**record | paths | parts)
+    page = _checked(PageFindings, record, words=table)
+    if not all(theirs or ours for theirs, ours in zip(table.texts, table.second_reading, strict=True)):
+        raise ValueError("words are missing")
+    for column, most in ((table.chances, 1), (table.weights, 1), (table.lines, len(page.lines) - 1)):
+        if not ((column >= 0) & (column <= most)).all():
+            raise ValueError("a figure is out of range")
+    return page
+
+
+def _checked(kind: type[Record], stated: dict[str, Any], **ready: object) -> Record:
+    """A dataclass of the `ready` fields, and of the stated ones if they have their declared types."""
+    return kind(**ready, **{n: _check(kind, n)(value) for n, value in stated.items() if n not in ready})
+
+
+@cache
+def _check(kind: type, field: str) -> Callable[[object], object]:
+    from pydantic import ConfigDict, TypeAdapter  # Slow to import, and only loading needs it.
+
+    return TypeAdapter(get_type_hints(kind)[field], config=ConfigDict(allow_inf_nan=False)).validate_python

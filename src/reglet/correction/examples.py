@@ -9,7 +9,7 @@ from reglet.correction.corrector import Corrector
 from reglet.correction.lexicon import Lexicon
 from reglet.correction.settings import Method
 from reglet.correction.storage import write_corrector
-from reglet.correction.training import Pair, train_corrector
+from reglet.correction.training import Pair, check_length, train_corrector
 from reglet.errors import OutputError, UsageError
 from reglet.evaluation.pairing import Source, pair_files
 from reglet.files import Inputs, as_paths
@@ -67,12 +67,12 @@ def train_corrector_file(
 
 def read_examples(truth: Location, ocr: Location) -> Examples:
     """(read, true) lines. A page's lines are matched by their text, not by their order or place."""
-    examples = Examples()
-    for _, truth_file, (ocr_file,), _ in pair_files(Source(Path(truth)), [Source(Path(ocr))]).pairs:
-        if not ocr_file:
-            examples.unpaired_files += 1
-            continue
-        true, read = _lines(truth_file), _lines(ocr_file)
+    pairs = pair_files(Source(Path(truth)), [Source(Path(ocr))]).pairs
+    pages = [(_lines(pair.truth), ocr_file) for pair in pairs if (ocr_file := pair.results[0])]
+    check_length(line for true, _ in pages for line in true)  # Before the matching, which takes long.
+    examples = Examples(unpaired_files=len(pairs) - len(pages))
+    for true, ocr_file in pages:
+        read = _lines(ocr_file)
         if len(true) == 1 and len(read) <= 1:
             examples.pairs.append(("".join(read), true[0]))
         else:

@@ -71,7 +71,8 @@ def train_corrector(
     training, extra = _tidied(pairs), [line for line in map(_tidy, text) if line]
     held_out = None if development is None else _tidied(development)
     everything = [*training, *(held_out or ())]
-    _check_sizes(training, held_out, sum(len(true) for _, true in everything) + sum(map(len, extra)))
+    _check_enough(training, held_out)
+    check_length([*(true for _, true in everything), *extra])
     splits = _splits(training) if held_out is None else [(training, held_out)]
     steps = _Steps(len(splits) + 1 + (len(_LADDERS[method]) or len(_THRESHOLDS)), progress)
 
@@ -114,12 +115,15 @@ def _tidied(pairs: Iterable[Pair]) -> list[Pair]:
     return [(read, true) for read, true in tidied if true and max(len(read), len(true)) <= _LONGEST_LINE]
 
 
-def _check_sizes(training: Sequence[Pair], held_out: Sequence[Pair] | None, characters: int) -> None:
+def _check_enough(training: Sequence[Pair], held_out: Sequence[Pair] | None) -> None:
     for lines, purpose in ((training, "training"), (held_out, "development")):
         if lines is not None and len(lines) < FEWEST_LINES:
             advice = f"Give at least {FEWEST_LINES}; a corrector begins to help at some hundreds."
             raise InputError(f"there are only {len(lines)} lines for {purpose}", advice=advice)
-    if characters > MAX_CHARACTERS:
+
+
+def check_length(true_lines: Iterable[str]) -> None:
+    if (characters := sum(map(len, true_lines))) > MAX_CHARACTERS:
         cause = f"the texts have {characters:,} characters, over the limit of {MAX_CHARACTERS:,}"
         raise InputError(cause, advice="Give the part that is most like your material.")
 

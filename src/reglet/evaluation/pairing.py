@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from reglet.errors import InputError, UsageError
 from reglet.formats import document_name, list_documents
+from reglet.formats.project_folder import PAGES_FOLDER, is_project
 
 #: Of several files for one page, the richest format is read.
 _PREFERENCE = (".page.xml", ".alto.xml", ".xml", ".alto", ".hocr", ".xhtml", ".html", ".htm", ".json", ".txt")
@@ -120,7 +121,11 @@ def _folders(root: Path, other_roots: Collection[Path]) -> Iterator[tuple[str, P
     for location, inner, _ in os.walk(root, onerror=refuse):
         folder = Path(location)
         inner[:] = sorted(n for n in inner if n[0] != "." and (folder / n).resolve() not in other_roots)
-        yield "".join(f"{part}/" for part in folder.relative_to(root).parts), folder
+        prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
+        if is_project(folder):
+            inner.clear()
+            folder /= PAGES_FOLDER
+        yield prefix, folder
 
 
 def _files(folder: Path, suffixes: str | tuple[str, ...]) -> list[Path]:

@@ -23,7 +23,8 @@ from reglet.evaluation.pairing import Pair
 from reglet.evaluation.results import Confusions, Failure, Family, PageScore
 from reglet.evaluation.settings import NORMALISED, RAW, Settings
 from reglet.evaluation.stop_words import likeliest_stop_words
-from reglet.page import Page
+from reglet.formats.project_folder import project_of, stated_scan
+from reglet.page import Author, Page
 from reglet.text.alignment import Edit, align, differences, distance
 
 #: Longer differences are lost words or lines out of order, which would bury the confusions of letters.
@@ -43,10 +44,15 @@ def score_pair(pair: Pair, settings: Settings) -> Scored | Failure:
     except InputError as error:
         return Failure(pair.name, error)
     illegible = IllegibleZones(truth.page)
+    scan, project = pair.scan, project_of(pair.truth)
+    if project and settings.scenarios and not scan:
+        scan = stated_scan(project, truth.page.image_name)
     scores = [
-        PageScore(pair.name, pair.truth, path, pair.scan, len(illegible), illegible.share)
-        for path in pair.results
+        PageScore(pair.name, pair.truth, path, scan, len(illegible), illegible.share) for path in pair.results
     ]
+    if any(line.author is Author.MACHINE for line in truth.page.lines):
+        for score in scores:
+            score.notices.append("Ground truth: It holds recognised lines that no person has checked.")
     profiles = settings.profiles
     truths = {variant: PageText.of(truth, profile) for variant, profile in profiles.items()}
     stop_words = settings.stop_words
@@ -140,7 +146,7 @@ def _doubts(page: Page, normalised: PageText | None) -> Iterator[str]:
 
 
 def _add_layout(scores: Sequence[PageScore], truth: Page, results: Sequence[Page]) -> None:
-    # Text alone needs neither OpenCV nor Shapely, which take longer to import than a book takes to score.
+    # Text alone needs neither NumPy nor Shapely, which take longer to import than a book takes to score.
     from reglet.evaluation.layout import evaluate_layout
     from reglet.evaluation.layout_scoring import load_scan
 

@@ -7,8 +7,8 @@ from PIL import Image
 
 from reglet.errors import InputError
 from reglet.export.book import Leaf
-from reglet.export.colour_scans import colour_scan
 from reglet.formats.scaling import check_proportions
+from reglet.imaging.colour import colour_scan
 from reglet.page import Box, Notice, Page, Region
 
 _LONGEST_SIDE = 1600

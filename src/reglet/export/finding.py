@@ -9,6 +9,7 @@ from reglet.errors import UsageError
 from reglet.formats.mets import mets_name
 from reglet.formats.mets_reader import is_mets
 from reglet.formats.names import document_name, list_documents, natural_key
+from reglet.formats.project_folder import PAGES_FOLDER, is_project
 
 # Tools keep a book's pages in such a folder, whose name says nothing.
 _PAGE_FOLDERS = ("page", "alto")
@@ -55,6 +56,12 @@ def _walk(root: Path, subfolder: Path, output: Path, is_below_mets: bool = False
     """Pages beside or below a METS are that METS's."""
     folder = root / subfolder
     documents = list_documents(folder)
+    if is_project(folder):
+        if documents:
+            yield BookSource(
+                folder, subfolder.as_posix() if subfolder.name else _folder_name(root), documents, subfolder
+            )
+        return
     entries = sorted(folder.iterdir(), key=lambda entry: natural_key(entry.name))
     entries = [entry for entry in entries if not entry.name.startswith(".")]
     listed = [entry for entry in entries if entry.is_file() and is_mets(entry)]
@@ -72,4 +79,7 @@ def _walk(root: Path, subfolder: Path, output: Path, is_below_mets: bool = False
 
 def _folder_name(folder: Path) -> str:
     folder = folder.resolve()
-    return (folder.parent.name if folder.name.lower() in _PAGE_FOLDERS else folder.name) or "book"
+    is_for_pages = folder.name.lower() in _PAGE_FOLDERS or (
+        folder.name == PAGES_FOLDER and is_project(folder.parent)
+    )
+    return (folder.parent.name if is_for_pages else folder.name) or "book"

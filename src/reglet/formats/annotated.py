@@ -13,7 +13,7 @@ from reglet.imaging.decode import read_scan
 from reglet.imaging.leaf import upright
 from reglet.imaging.pyramid import Pyramid
 from reglet.imaging.track import Track
-from reglet.page import Line, Page
+from reglet.page import Author, Line, Page
 
 
 def with_scan(page: Page, file: Path, finder: ScanFinder) -> tuple[Page, Pyramid]:
@@ -30,12 +30,26 @@ def with_scan(page: Page, file: Path, finder: ScanFinder) -> tuple[Page, Pyramid
     return page, Pyramid(grey)
 
 
+def is_unchecked(page: Page) -> bool:
+    """Whether all of its lines are known to be a machine's."""
+    return bool(page.lines) and not _checked_lines(page)
+
+
+def _checked_lines(page: Page) -> set[int]:
+    # Where a file marks a person's lines, the others are not.
+    authors = (Author.HUMAN,) if any(line.is_human for line in page.lines) else (None,)
+    return {id(line) for line in page.lines if line.author in authors}
+
+
 def transcribed_tracks(page: Page, pyramid: Pyramid) -> Iterator[tuple[Line, Track | str]]:
-    """Each line with its track, or with the reason why it is no ground truth."""
+    """Each line but a machine's, with its track or with the reason why it is no ground truth."""
+    checked = _checked_lines(page)
     illegible = {id(line) for region in page.regions if region.illegible for line in region.lines}
     pairs = pairwise(page.ordered_regions())
     after_capital = {id(b.lines[0]) for a, b in pairs if a.role == "drop-capital" and not a.lines and b.lines}
     for line, track in zip(page.lines, measure_tracks(pyramid, page.lines), strict=True):
+        if id(line) not in checked:
+            continue
         if id(line) in illegible or line.illegible or any(word.illegible for word in line.words):
             yield line, "is marked illegible"
         elif not line.text:

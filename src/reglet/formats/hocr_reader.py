@@ -29,7 +29,7 @@ _OTHER_BLOCKS: dict[str, tuple[RegionKind, str | None]] = {
     "ocr_float": (RegionKind.OTHER, None),
 }
 # Early kraken separates properties with commas.
-_PROPERTY = re.compile(r'([A-Za-z_]\w*)\s+("(?:[^"\\]|\\.)*"|(?:[^;,]|,(?!\s+[a-z_]))*)')
+_PROPERTY = re.compile(r'\b([A-Za-z_]\w*+)\s+("(?:[^"\\]|\\.)*"|(?:[^;,]|,(?!\s+[a-z_]))*)')
 _HTML_SPACE = re.compile(r"[ \t\r\n]*[\t\r\n][ \t\r\n]*")
 
 

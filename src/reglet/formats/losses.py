@@ -3,6 +3,7 @@
 from reglet.formats.builder import Element, local_name
 from reglet.formats.markup import Ids, spaced_words
 from reglet.formats.metadata import QUALITY_NAMES
+from reglet.formats.page_layers import author_of
 from reglet.formats.source import Source
 from reglet.page import Line, OrderGroup, Page, Region, RegionKind, Word
 
@@ -52,7 +53,16 @@ def unread_details(source: Source) -> list[str]:
 
 def _follows_own_kind(element: Element) -> bool:
     before = element.getprevious()
-    return before is not None and before.tag == element.tag
+    return before is not None and before.tag == element.tag and not _are_layers(before, element)
+
+
+def _are_layers(first: Element, second: Element) -> bool:
+    """A person's text and the machine's beneath it are both read."""
+    equivs = {first.get("index"): first, second.get("index"): second}
+    if equivs.keys() != {"0", "1"} or next(first.iterancestors("{*}Word"), None) is not None:
+        return False
+    texts = {index: equiv.findtext("{*}Unicode") or "" for index, equiv in equivs.items()}
+    return author_of(equivs, texts) is not None
 
 
 def unwritable_details(page: Page, target: str) -> list[str]:
@@ -88,6 +98,11 @@ def unwritable_details(page: Page, target: str) -> list[str]:
         "orientations": ("hocr", any(region.orientation or region.reading_orientation for region in regions)),
         "bends in baselines": ("hocr", any(len(line.baseline) > 2 for line in lines)),
         "languages": ("txt", bool(page.language) or any(element.language for element in elements)),
+        "which lines a person has checked": ("txt alto hocr tei", any(line.author for line in lines)),
+        "the machine's text beneath a person's": (
+            "txt alto hocr tei",
+            any(line.machine_text for line in lines),
+        ),
         "words' styles": ("txt hocr", any(word.style for word in words)),
         "marks of illegibility": ("txt hocr", any(element.illegible for element in elements)),
         "whole forms of hyphenated words": ("txt page hocr", any(word.whole_word for word in words)),

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path, PurePath
 
 from reglet.errors import InputError, UsageError
+from reglet.formats.project_folder import PAGE_SUFFIX, PAGES_FOLDER, is_project
 
 _DOCUMENT = r"\.(?:xml|alto|hocr|html?|xhtml|json|txt)"
 _IMAGE = r"\.(?:png|jpe?g|tiff?|jp2|jpx|jpf|j2k|webp|pdf)"
@@ -38,7 +39,10 @@ def list_documents(folder: Path, *, recursive: bool = False) -> list[Path]:
     """A folder's OCR and ground-truth files, judged by suffix and sorted. Several may share a name.
 
     Hidden files, METS, TEI and prose files and Transkribus's metadata.xml and doc.xml are left out.
+    A workbench's project gives its pages alone.
     """
+    if is_project(folder):
+        return sorted((folder / PAGES_FOLDER).glob(f"[!.]*{PAGE_SUFFIX}"))
     try:
         entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
     except OSError as error:

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 from typing import Literal
 
 from reglet.formats.initials import lines_with_initials, with_initials_joined
 from reglet.formats.markup import spaced_words
 from reglet.formats.mets import Division
 from reglet.formats.paragraphs import SetLine, is_verse, runs_on, set_lines, split_paragraphs
-from reglet.page import Line, Page, Region, RegionKind, Word
+from reglet.page import Box, Line, Page, Region, RegionKind, Word
 from reglet.text.hyphens import continues, join_halves
 
 Kind = Literal["paragraph", "verse", "heading", "note", "caption", "furniture", "table", "picture"]
@@ -57,7 +58,7 @@ class PassageFinder:
         """`articles` is by region ID. A region that it omits stays with the one before."""
         page = with_initials_joined(page)
         beginnings = {id(line) for _, line in lines_with_initials(page)}
-        regions = page.ordered_regions()
+        regions, numbers = page.ordered_regions(), printed_numbers(page)
         tables = {region.id for region in regions if region.kind is RegionKind.TABLE}
         cells: defaultdict[str | None, list[Region]] = defaultdict(list)
         for region in regions:
@@ -69,12 +70,14 @@ class PassageFinder:
             if id(region) not in in_tables:
                 if articles and articles.get(region.id, self._article) is not self._article:
                     self._article, self._open = articles[region.id], None
-                for passage in self._of(region, page, cells.pop(region.id, []), beginnings):
+                for passage in self._of(region, region.id in numbers, cells.pop(region.id, []), beginnings):
                     passage.article = self._article
                     _add(passage, found)
         return found
 
-    def _of(self, region: Region, page: Page, cells: list[Region], beginnings: set[int]) -> Iterator[Passage]:
+    def _of(
+        self, region: Region, is_number: bool, cells: list[Region], beginnings: set[int]
+    ) -> Iterator[Passage]:
         lines = [line for line in region.lines if line.text]
         if region.kind is RegionKind.TABLE and any(n.text for part in (region, *cells) for n in part.lines):
             yield Passage("table", region, rows=_rows([region] * bool(lines) + cells))
@@ -84,7 +87,7 @@ class PassageFinder:
             yield Passage("picture", region)
         if not lines:
             return
-        kind = "furniture" if printed_number(region, page) else _KINDS.get(region.role, "paragraph")
+        kind = "furniture" if is_number else _KINDS.get(region.role, "paragraph")
         if kind == "note":
             yield from (Passage(kind, region, note) for note in _notes(lines))
         elif kind == "paragraph" and not is_verse(measured := set_lines(region)):
@@ -132,21 +135,31 @@ def joined_text(lines: list[Line]) -> str:
     return text
 
 
-def printed_number(region: Region, page: Page) -> str:
-    """The page's number, if the region holds it. Many files do not say which region that is."""
-    if len(region.lines) != 1 or not (number := _PAGE_NUMBER.fullmatch(region.lines[0].text)):
-        return ""
-    if region.role in ("page-number", "header", "footer"):
-        return number[1]
-    if region.role not in (None, "paragraph") or region.cell or not (region.outline and number[1].isdigit()):
-        return ""
-    own = [y for _, y in region.outline]
-    others = [sum(y for _, y in n.outline) / len(n.outline) for n in page.lines if n.outline]
-    return number[1] if all(y >= min(own) for y in others) or all(y <= max(own) for y in others) else ""
+def printed_numbers(page: Page) -> dict[str, str]:
+    """The page's number, by the ID of each region that holds it. Many files do not say which that is."""
+    numbers = [
+        (region, found[1])
+        for region in page.regions
+        if len(region.lines) == 1 and (found := _PAGE_NUMBER.fullmatch(region.lines[0].text))
+    ]
+    heights = (
+        [sum(y for _, y in n.outline) / len(n.outline) for n in page.lines if n.outline] if numbers else []
+    )
+    first, last = min(heights, default=inf), max(heights, default=-inf)
+
+    def holds_it(region: Region, number: str) -> bool:
+        if region.role in ("page-number", "header", "footer"):
+            return True
+        if region.role not in (None, "paragraph") or region.cell or not (region.outline and number.isdigit()):
+            return False
+        box = Box.around(region.outline)
+        return box.top <= first or box.bottom >= last
+
+    return {region.id: number for region, number in numbers if holds_it(region, number)}
 
 
 def page_label(page: Page) -> str:
-    return next(filter(None, (printed_number(region, page) for region in page.regions)), "")
+    return next(iter(printed_numbers(page).values()), "")
 
 
 def _add(passage: Passage, found: list[Passage]) -> None:

@@ -24,7 +24,7 @@ def fit_to_size(page: Page, width: int, height: int) -> Page:
             raise InputError(
                 cause, page.name, "Convert it with `reglet convert --dpi` and the scan's resolution."
             )
-        return replace(page, width=width, height=height)
+        return _scaled(replace(page, width=width, height=height), 1, 1, (width, height))
     across, down = width / page.width, height / page.height
     sizes = f"{page.width} x {page.height} ({page.unit}), but the scan has {width} x {height} pixels"
     if abs(across - down) > _PROPORTION_TOLERANCE * max(across, down):
@@ -63,8 +63,12 @@ def at_resolution(page: Page, dpi: float) -> Page:
     return _scaled(page, scale, scale)
 
 
-def _scaled(page: Page, across: float, down: float) -> Page:
+def _scaled(page: Page, across: float, down: float, edges: tuple[int, int] | None = None) -> Page:
+    """`edges` are for a page that stated no size, and so was not clipped on reading."""
+
     def points(shape: Points) -> Points:
+        if edges:
+            shape = tuple((min(x, edges[0]), min(y, edges[1])) for x, y in shape)
         return tuple([(round(x * across), round(y * down)) for x, y in shape])
 
     def line(old: Line) -> Line:

@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from reglet.errors import UsageError
 from reglet.formats.names import document_name
+from reglet.formats.project_folder import project_of, stated_scan
 from reglet.formats.scaling import described_size, fit_to_size
 from reglet.imaging.suffixes import IMAGE_SUFFIXES, SCAN_SUFFIXES
 from reglet.page import Page
@@ -31,6 +32,8 @@ class ScanFinder:
         return [name for name, paths in listed if _images(paths) and not name.endswith(".overlay")]
 
     def find(self, page: Page, file: Path) -> Path | None:
+        if not self.folder and (project := project_of(file)):
+            return stated_scan(project, page.image_name)
         stated = _stated_name(page)
         for listing in self._searched(file):
             if scans := _images(listing.get(page.name, [])) or _images(
@@ -44,6 +47,8 @@ class ScanFinder:
 
         Without `any_pdf`, only the PDF that the page names counts: another may have been made from it.
         """
+        if not self.folder and project_of(file):
+            return (own, 0) if (own := self.find(page, file)) else None
         stated, numbered = _stated_name(page), _NUMBERED.fullmatch(page.name)
         names = [page.name, document_name(stated), *([numbered[1]] if numbered else [])]
         found = [scan for listing in self._searched(file) for name in names for scan in listing.get(name, [])]

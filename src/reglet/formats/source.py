@@ -158,7 +158,12 @@ def _parse_html(data: bytes, path: Path) -> Element:
     if not re.search(r"</(?:html|body)\s*>", text[-4096:], re.I) and not _is_whole_fragment(text):
         cause = f"malformed hOCR at line {len(text.splitlines())}: the file ends before </html>"
         raise InputError(cause, path, "Export it again.")
-    return etree.fromstring(text, etree.HTMLParser(remove_comments=True, remove_pis=True))
+    parser = etree.HTMLParser(remove_comments=True, remove_pis=True)
+    root = etree.fromstring(text, parser)
+    # The parser gives up without raising, as on too many open tags.
+    for error in parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+        raise InputError(f"malformed hOCR at line {error.line}: {error.message}", path, "Export it again.")
+    return root
 
 
 def _is_whole_fragment(html: str) -> bool:

@@ -11,7 +11,7 @@ from reglet.formats.passages import (
     Passage,
     PassageFinder,
     hold_halves,
-    printed_number,
+    printed_numbers,
     words_of,
 )
 from reglet.page import Line, Page, Region, TextStyle
@@ -37,6 +37,7 @@ class TeiBody:
         self._article: Division | None = None
         self._earlier_parts: dict[int, str] = {}
         self._zones: Mapping[str, str] = {}
+        self._numbers: Mapping[str, str] = {}
         self._page = Page("", 0, 0)
 
     def page(
@@ -48,7 +49,7 @@ class TeiBody:
         articles: Mapping[str, Division | None] | None,
     ) -> str:
         """As much of the text as is settled."""
-        self._page, self._zones = page, zones
+        self._page, self._zones, self._numbers = page, zones, printed_numbers(page)
         if not self._has_text:
             self.language, self._has_text = self.language or page.language, bool(page.text)
         if self._divisions and len(self._between) > MOST_INTERRUPTIONS:
@@ -108,7 +109,7 @@ class TeiBody:
     def _floating(self, passage: Passage) -> str:
         region, role = passage.region, passage.region.role or ""
         if passage.kind == "furniture":
-            kind = "pageNum" if printed_number(region, self._page) else _FURNITURE.get(role, role)
+            kind = "pageNum" if region.id in self._numbers else _FURNITURE.get(role, role)
             return self._element("fw", region, passage.lines, f' type="{kind}"')
         if passage.kind == "note":
             return self._element("note", region, passage.lines, f' place="{_PLACES.get(role, "foot")}"')

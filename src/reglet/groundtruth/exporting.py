@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reglet.errors import UsageError
 from reglet.files import Inputs, as_paths
 from reglet.formats import UnknownFormatError
-from reglet.formats.annotated import transcribed_tracks, with_scan
+from reglet.formats.annotated import is_unchecked, transcribed_tracks, with_scan
 from reglet.formats.copies import FileResult, OutputFolder
 from reglet.formats.markup import Ids
 from reglet.formats.names import gather_documents
@@ -67,6 +67,8 @@ def export_lines(
 
 
 def _pairs(page: Page, finder: ScanFinder, result: ExportedPage) -> Iterator[tuple[str, bytes]]:
+    if is_unchecked(page):
+        return
     page, pyramid = with_scan(page, result.file, finder)
     ids = Ids()
     for line, track in transcribed_tracks(page, pyramid):

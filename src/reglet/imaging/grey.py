@@ -1,6 +1,5 @@
 """Any kind of picture as 8-bit grey, with transparency on white."""
 
-import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
@@ -29,17 +28,13 @@ def _from_deep(image: Image.Image) -> Pixels:
     values, tags = np.asarray(image), image.getexif()
     if image.mode == "I" and image.format == "TIFF" and tags.get(ExifTags.Base.SampleFormat, 1) == _UNSIGNED:
         values = values.view(np.uint32)  # Pillow has only signed integers of this size.
-    if image.mode.startswith("I;16"):
-        values = values.astype(np.uint16, copy=False)
-    else:
-        values = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
-        values -= min(0, values.min())
+    is_clear = "transparency" in image.info and values == image.info["transparency"]
+    values = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
+    values -= min(0, values.min())
     # The allowance is for floats, which round the highest integers up.
     white = 2 ** max(1, int(float(values.max()) * (1 - 1e-6)).bit_length()) - 1
-    grey = cv2.convertScaleAbs(values, alpha=255 / white)
-    if "transparency" in image.info:
-        grey[values == image.info["transparency"]] = 255
+    values *= 255 / white
+    grey: Pixels = values.round(out=values).clip(0, 255, out=values).astype(np.uint8)
+    grey[is_clear] = 255
     # Pillow honours this tag of TIFF files only up to 8 bits.
-    if tags.get(ExifTags.Base.PhotometricInterpretation) == _WHITE_IS_ZERO:
-        return cv2.bitwise_not(grey)
-    return grey
+    return ~grey if tags.get(ExifTags.Base.PhotometricInterpretation) == _WHITE_IS_ZERO else grey

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pypdfium2
+from PIL import Image
 from pypdfium2 import raw
 
 from reglet.errors import InputError
@@ -29,29 +30,54 @@ def count_pages(path: Path) -> int:
 
 
 def render_page(path: Path, index: int, max_megapixels: float) -> Scan:
+    with _rendered(path, index, max_megapixels, grayscale=True) as (bitmap, dpi):
+        return Scan(bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy(), dpi)
+
+
+def render_in_colour(path: Path, index: int, max_megapixels: float) -> Image.Image:
+    with _rendered(path, index, max_megapixels, grayscale=False) as (bitmap, dpi):
+        picture: Image.Image = bitmap.to_pil().convert("RGB")
+    picture.info["dpi"] = (dpi, dpi)
+    return picture
+
+
+def checked_pictures(page: pypdfium2.PdfPage, path: Path, max_megapixels: float) -> list[pypdfium2.PdfImage]:
+    """The page's pictures, none of which is over the limit."""
+    pictures = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    for picture in pictures:
+        columns, rows = picture.get_px_size()
+        check_size(path, columns, rows, max_megapixels)
+    return pictures
+
+
+def has_print(page: pypdfium2.PdfPage) -> bool:
+    """Whether any of its text is visible."""
+    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
+    return any(mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE for mode in modes)
+
+
+@contextmanager
+def _rendered(
+    path: Path, index: int, max_megapixels: float, *, grayscale: bool
+) -> Iterator[tuple[pypdfium2.PdfBitmap, float]]:
     """The page as a viewer shows it, at the resolution of the scan in it. Hidden text stays hidden."""
     with opened_pdf(path) as document, closing(document[index]) as page:
         width, height = page.get_size()
         area = width * height
-        scan_scale, largest, has_print = 0.0, 0, False
-        for item in page.get_objects():
-            if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-                columns, rows = item.get_px_size()
-                check_size(path, columns, rows, max_megapixels)
-                if (covered := _area_on_page(item)) > _LEAST_COVER * area:
-                    scan_scale = max(scan_scale, (columns * rows / covered) ** 0.5)
-                    largest = max(largest, columns * rows / min(1, covered / area))
-                item.set_matrix(_A_HAIR_SMALLER.multiply(item.get_matrix()))
-            elif item.type == raw.FPDF_PAGEOBJ_TEXT:
-                has_print |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        scan_scale, largest = 0.0, 0
+        for picture in checked_pictures(page, path, max_megapixels):
+            columns, rows = picture.get_px_size()
+            if (covered := _area_on_page(picture)) > _LEAST_COVER * area:
+                scan_scale = max(scan_scale, (columns * rows / covered) ** 0.5)
+                largest = max(largest, columns * rows / min(1, covered / area))
+            picture.set_matrix(_A_HAIR_SMALLER.multiply(picture.get_matrix()))
         print_scale = min(_DPI_WITHOUT_SCAN / _POINTS_PER_INCH, (_USUAL_MOST_PIXELS / area) ** 0.5)
         # Type may be set over a coarse background. A stamp on a fine scan changes nothing.
-        is_scan = scan_scale and not (has_print and largest < 1e6)
+        is_scan = scan_scale and not (largest < 1e6 and has_print(page))
         scale = min(scan_scale if is_scan else print_scale, (max_megapixels * 1e6 / area) ** 0.5)
         # The page's size is rounded up too.
-        with closing(page.render(scale * (1 - 1e-5), grayscale=True, draw_annots=False)) as bitmap:
-            grey = bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
-        return Scan(grey, round(scale * _POINTS_PER_INCH, 1))
+        with closing(page.render(scale * (1 - 1e-5), grayscale=grayscale, draw_annots=False)) as bitmap:
+            yield bitmap, round(scale * _POINTS_PER_INCH, 1)
 
 
 def _area_on_page(item: pypdfium2.PdfObject) -> float:

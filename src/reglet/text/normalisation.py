@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
+from os.path import isfile
 from pathlib import Path
 
 import regex
@@ -111,7 +112,7 @@ def _load(source: str, folder: Path, extended_by: tuple[Path, ...]) -> Profile:
     if source == RAW.name:
         return RAW
     path = _BUILT_IN / f"{source}.toml" if source in profile_names() else folder / source
-    if not path.is_file():
+    if not isfile(path):  # noqa: PTH113 (`Path.is_file` raises for too long a name)
         advice = f"Give a TOML file or one of: {', '.join(profile_names())}."
         raise UsageError(f"there is no profile {source!r}", extended_by[-1] if extended_by else None, advice)
     if path.resolve() in extended_by:

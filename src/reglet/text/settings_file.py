@@ -9,10 +9,15 @@ from reglet.errors import InputError
 
 #: For each key of a table, its type or its permitted words.
 KnownKeys = Mapping[str, type | tuple[str, ...]]
+_MOST_BYTES, _MOST_TOML_BYTES = 200_000_000, 1_000_000
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = _MOST_BYTES) -> str:
     try:
+        if path.stat().st_size > limit:
+            raise InputError(
+                f"is too large, at over {limit / 1e6:g} MB", path, "Check that it is the right file."
+            )
         return path.read_text("utf-8-sig")
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path, "Check the path.") from error
@@ -22,8 +27,8 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(read_text(path, _MOST_TOML_BYTES))
+    except (ValueError, RecursionError) as error:
         raise InputError(f"is not valid TOML: {error}", path, "Correct that line.") from error
 
 

@@ -9,7 +9,7 @@ from unicodedata import category, normalize
 
 from reglet.errors import InputError, UsageError
 from reglet.formats import document_name, list_documents, read_page
-from reglet.formats.annotated import transcribed_tracks, with_scan
+from reglet.formats.annotated import is_unchecked, transcribed_tracks, with_scan
 from reglet.formats.scans import ScanFinder
 from reglet.imaging.decode import load_grey
 from reglet.imaging.suffixes import IMAGE_SUFFIXES
@@ -125,7 +125,9 @@ def _add_pair(truth: GroundTruth, path: Path, finder: ScanFinder) -> None:
 def _add_page(
     truth: GroundTruth, path: Path, finder: ScanFinder, target: Callable[[Line], str | None], lacking: str
 ) -> None:
-    page, pyramid = with_scan(read_page(path), path, finder)
+    if is_unchecked(page := read_page(path)):
+        return
+    page, pyramid = with_scan(page, path, finder)
     if not page.text:
         raise InputError("has no text", path)
     for line, track in transcribed_tracks(page, pyramid):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import tomllib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from os import PathLike
@@ -14,6 +13,7 @@ from reglet.errors import InputError, UsageError
 from reglet.evaluation.layout.counts import ErrorClass, ErrorType, RegionType
 from reglet.formats.labels import PAGE_REGIONS, TEXT_ROLES
 from reglet.page import RegionKind
+from reglet.text.settings_file import read_toml
 
 SCENARIOS = ("keyword-search", "phrase-search", "content-structure", "print-on-demand", "image-retrieval")
 WEIGHTS_NOTE = (
@@ -21,7 +21,6 @@ WEIGHTS_NOTE = (
     "in words only, so these scores cannot be compared with that project's."
 )
 _MAX_WEIGHT = 10
-_MAX_BYTES = 1_000_000
 _ERROR_NAMES = (
     "miss",
     "partial_miss",
@@ -112,17 +111,7 @@ def load_profile(source: str | PathLike[str]) -> Profile:
         path = scenario_path(source)
     advice = f"The files in {scenario_path(SCENARIOS[0]).parent} show the form."
     try:
-        with path.open("rb") as file:
-            content = file.read(_MAX_BYTES + 1)
-        if len(content) > _MAX_BYTES:
-            raise ValueError(f"is over {_MAX_BYTES:,} bytes, too large for a profile")
-        return _parse(path.stem, tomllib.loads(content.decode("utf-8-sig")))
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})", path, "Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise InputError("is not UTF-8 text", path, "Save it as UTF-8.") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"is not valid TOML: {error}", path, advice) from error
+        return _parse(path.stem, read_toml(path))
     except ValueError as error:
         raise InputError(str(error), path, advice) from error
 

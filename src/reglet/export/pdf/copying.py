@@ -11,18 +11,15 @@ from pathlib import Path
 import pypdf
 import pypdfium2
 from PIL import Image, ImageChops
-from pypdfium2 import raw
 
 from reglet.errors import InputError, RegletError
-from reglet.export.colour_scans import rendered
 from reglet.export.pdf.catalogue import Catalogue
 from reglet.export.pdf.encodings import Encoded, add_image, losslessly
 from reglet.export.pdf.file import PdfFile, numbers, then
 from reglet.export.pdf.pictures import UPRIGHT, Picture
 from reglet.export.pdf.stored_images import StoredImages
 from reglet.formats.mets import Description
-from reglet.imaging.limits import check_size
-from reglet.imaging.pdf import opened_pdf
+from reglet.imaging.pdf import checked_pictures, has_print, opened_pdf
 from reglet.page import Page
 
 _ORIENTATIONS = {0: 1, 90: 6, 180: 3, 270: 8}
@@ -30,6 +27,7 @@ _ORIENTATIONS = {0: 1, 90: 6, 180: 3, 270: 8}
 _DPI = 720
 #: In grey levels. Less is the noise of rendering.
 _VISIBLE = 24
+_PATCH_DPI, _MOST_PATCH_PIXELS = 300, 30e6
 
 
 def add_pdf_page(pdf: PdfFile, path: Path, index: int, page: Page, max_megapixels: float) -> Picture:
@@ -40,7 +38,7 @@ def add_pdf_page(pdf: PdfFile, path: Path, index: int, page: Page, max_megapixel
         single.import_pages(document, [index])
         single.save(content := BytesIO())
         with closing(single[0]) as original:
-            has_print = _has_print(original, path, max_megapixels)
+            checked_pictures(original, path, max_megapixels)
             source = pypdf.PdfReader(content).pages[0]
             if "/RegletTurned" in source and any(abs(region.orientation) > 45 for region in page.regions):
                 original.set_rotation(0)
@@ -50,9 +48,9 @@ def add_pdf_page(pdf: PdfFile, path: Path, index: int, page: Page, max_megapixel
                 raise
             except Exception:  # pypdf raises errors of many kinds. PDFium can still show the page.
                 picture, is_complete = Picture(_size(original), _DPI, "", {}), False
-            if is_complete and not has_print:
+            if is_complete and not has_print(original):
                 return picture
-            seen = rendered(original)
+            seen = _rendered(original)
             return _patched(
                 pdf, picture, seen, _alone(source, original, seen.size) if picture.images else None
             )
@@ -63,15 +61,12 @@ def _size(page: pypdfium2.PdfPage) -> tuple[int, int]:
     return width, height
 
 
-def _has_print(page: pypdfium2.PdfPage, path: Path, max_megapixels: float) -> bool:
-    has_print = False
-    for item in page.get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            width, height = item.get_px_size()
-            check_size(path, width, height, max_megapixels)
-        elif item.type == raw.FPDF_PAGEOBJ_TEXT:
-            has_print |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
-    return has_print
+def _rendered(page: pypdfium2.PdfPage) -> Image.Image:
+    width, height = page.get_size()
+    scale = min(_PATCH_DPI / 72, (_MOST_PATCH_PIXELS / (width * height)) ** 0.5)
+    with closing(page.render(scale, draw_annots=False)) as bitmap:
+        picture: Image.Image = bitmap.to_pil().convert("RGB")
+        return picture
 
 
 def _images_of(pdf: PdfFile, source: pypdf.PageObject, original: pypdfium2.PdfPage) -> tuple[Picture, bool]:
@@ -99,7 +94,7 @@ def _alone(source: pypdf.PageObject, original: pypdfium2.PdfPage, size: tuple[in
     )
     catalogue.finish(Description())
     with closing(pypdfium2.PdfDocument(content.getvalue())) as document, closing(document[0]) as page:
-        return rendered(page).resize(size)
+        return _rendered(page).resize(size)
 
 
 def _patched(pdf: PdfFile, picture: Picture, seen: Image.Image, alone: Image.Image | None) -> Picture:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from PIL import ExifTags
 
-from reglet.export.colour_scans import flattened
 from reglet.export.pdf.encodings import add_image, as_stored, losslessly
 from reglet.export.pdf.file import Matrix, PdfFile, numbers
+from reglet.imaging.colour import flattened
 from reglet.imaging.decode import opened_image, stated_dpi
 from reglet.imaging.limits import check_size
 from reglet.imaging.scan import SIDEWAYS

@@ -1,39 +1,26 @@
 """Scans decoded for people to look at, and so in their colours."""
 
-from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageOps
 
 from reglet.imaging.decode import is_pdf, opened_image
 from reglet.imaging.grey import to_grey
-from reglet.imaging.limits import check_size
-
-if TYPE_CHECKING:
-    import pypdfium2
-
-_PDF_DPI = 300
-_MOST_PDF_PIXELS = 30e6
+from reglet.imaging.limits import MAX_MEGAPIXELS, check_size
 
 
-def colour_scan(path: Path, frame: int, max_megapixels: float) -> Image.Image:
+def colour_scan(path: Path, frame: int = 0, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Image:
+    """In the pixels that `read_scan` gives."""
     if is_pdf(path):
-        from reglet.imaging.pdf import opened_pdf
+        from reglet.imaging.pdf import render_in_colour
 
-        with opened_pdf(path) as document, closing(document[frame]) as page:
-            return rendered(page)
+        return render_in_colour(path, frame, max_megapixels)
     with opened_image(path) as image:
         image.seek(frame)
         check_size(path, *image.size, max_megapixels)
-        return flattened(image)
-
-
-def rendered(page: "pypdfium2.PdfPage") -> Image.Image:
-    width, height = page.get_size()
-    scale = min(_PDF_DPI / 72, (_MOST_PDF_PIXELS / (width * height)) ** 0.5)
-    with closing(page.render(scale, draw_annots=False)) as bitmap:
-        picture: Image.Image = bitmap.to_pil().convert("RGB")
+        picture = flattened(image)
+        if "dpi" in image.info:
+            picture.info["dpi"] = image.info["dpi"]
         return picture
 
 
