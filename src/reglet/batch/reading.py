@@ -19,10 +19,11 @@ from reglet.batch.stamps import Stamp, content_of, digest, state_of
 from reglet.batch.tasks import Findings, Job, PageResult, PageTask, read_pages
 from reglet.errors import InputError, ModelError, OutputError, RegletError, UsageError
 from reglet.files import DiskFullError
-from reglet.settings import LINES_AT_A_TIME
 
 #: These would befall every page alike.
 _ENDS_THE_RUN = (ModelError, UsageError, DiskFullError)
+#: Each step of reading runs on all of a batch in turn, which keeps its code in the CPU's cache.
+_LINES_IN_A_BATCH = 192
 
 
 class _Sent(NamedTuple):
@@ -42,7 +43,8 @@ class Reading:
     def outcomes(self, executor: Executor, time_limit: float, cores: int) -> Iterator[Outcome]:
         """`cores` that the last pages may share, when others fall idle."""
         batches = Batches[_Sent, PageTask, PageResult](executor, read_pages, time_limit)
-        lines_in_a_batch = min(LINES_AT_A_TIME, ceil(self.plan.total / executor.slots))
+        rounds = ceil(self.plan.total / (executor.slots * _LINES_IN_A_BATCH)) or 1
+        lines_in_a_batch = ceil(self.plan.total / (executor.slots * rounds))
         last_job = None
         for entry in self.plan.pages():
             job = self.job_for(entry.source)

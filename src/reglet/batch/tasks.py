@@ -3,6 +3,7 @@
 import os
 import time
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +20,9 @@ from reglet.settings import Settings
 if TYPE_CHECKING:
     from reglet.imaging.scan import Scan
     from reglet.pipeline import Reader
+
+# A batch of lines is decoded ahead, and its pictures may turn out to be whole pages.
+_PIXELS_AT_A_TIME = 30_000_000
 
 
 class Job(NamedTuple):
@@ -76,24 +80,34 @@ def read_pages(batch: list[PageTask]) -> list[PageResult]:
     """Tasks of one job."""
     from reglet.imaging.decode import read_scan
 
-    job, threads = batch[0].job, batch[0].threads
+    job = batch[0].job
     reader = _reader(job.settings, job.recipe)
     started = time.process_time()
-    contents, scans = [], []
+    results: list[PageResult] = []
+    waiting, pixels = [], 0
     for task in batch:
         path = Path(task.path)
-        contents.append(task.state and content_of(path, task.state))
-        scans.append(read_scan(path, task.frame, job.settings.max_megapixels))
-    names = [task.name.rpartition("/")[2] for task in batch]
-    layouts = [_layout(task.layout) for task in batch]
+        content = task.state and content_of(path, task.state)
+        waiting.append((task, scan := read_scan(path, task.frame, job.settings.max_megapixels), content))
+        pixels += scan.grey.size
+        if pixels > _PIXELS_AT_A_TIME or task is batch[-1]:
+            results += _read(reader, *zip(*waiting, strict=True))
+            waiting, pixels = [], 0
+    seconds = (time.process_time() - started) / len(batch)
+    return [result._replace(cpu_seconds=seconds) for result in results]
+
+
+def _read(
+    reader: "Reader", tasks: Sequence[PageTask], scans: Sequence["Scan"], contents: Sequence[str]
+) -> list[PageResult]:
+    layouts = [_layout(task.layout) for task in tasks]
     if any(layouts):
         from reglet.formats.scan_fit import as_described
 
         scans = [as_described(scan, own) if own else scan for scan, own in zip(scans, layouts, strict=True)]
-    pages = reader.read_all(scans, names, threads, layouts)
-    results = list(map(_result, batch, scans, pages, contents))
-    seconds = (time.process_time() - started) / len(batch)
-    return [result._replace(cpu_seconds=seconds) for result in results]
+    names = [task.name.rpartition("/")[2] for task in tasks]
+    pages = reader.read_all(scans, names, tasks[0].threads, layouts)
+    return list(map(_result, tasks, scans, pages, contents))
 
 
 def _layout(path: Path | None) -> Page | None:

@@ -23,9 +23,9 @@ from reglet.errors import RegletError
 
 _START = "import sys; sys.path[:] = sys.argv[2:]; from reglet.batch.workers import serve; serve(sys.argv[1])"
 # Workers fill the cores by themselves. More threads in each would only spin.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
-# A page has some 100,000 objects and next to no cycles. By default they are searched every 700 or 2,000.
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+# Pages have many objects and next to no cycles, so garbage is better sought between tasks.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class WorkerEndedError(CrashError):
@@ -46,17 +46,16 @@ def serve(preload: str) -> None:
     # Whatever a library prints must not mix with the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    # Modules live to the end, so searching them for garbage is a waste, now and later.
-    gc.disable()
-    import_module(preload)
-    gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
+    import_module(preload)
+    gc.freeze()  # Modules live to the end, so searching them for garbage is a waste.
     answer = None
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             pickle.dump(answer, answers)
             answers.flush()
+            del answer
+            gc.collect()
             answer = attempt(*pickle.load(sys.stdin.buffer))
     os._exit(0)  # Nothing is unsaved, and unloading the libraries takes longer than reading a page.
 

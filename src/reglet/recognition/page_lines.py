@@ -12,12 +12,12 @@ from reglet.imaging.track import StripFrame, Track
 from reglet.page import Box, Line, Word
 from reglet.recognition.recogniser import Cut, Recogniser
 from reglet.recognition.strips import FRAME_WIDTH, STRIP, with_capital
-from reglet.settings import LINES_AT_A_TIME
 from reglet.text.graphemes import graphemes
 from reglet.threads import Spread
 
 # So much of a line, in bodies, is read along with its drop capital.
 _CONTEXT = 14
+_LINES_AT_A_TIME = 96
 
 
 def read_tracks(
@@ -26,7 +26,7 @@ def read_tracks(
     def read(batch: Sequence[Track]) -> list[Line]:
         return recogniser.read([_cut(pyramid, track) for track in batch])
 
-    step = max(1, min(LINES_AT_A_TIME, math.ceil(len(tracks) / spread.threads)))
+    step = max(1, min(_LINES_AT_A_TIME, math.ceil(len(tracks) / spread.threads)))
     return list(chain(*spread(read, [tracks[start : start + step] for start in range(0, len(tracks), step)])))
 
 

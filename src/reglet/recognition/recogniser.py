@@ -19,6 +19,9 @@ from reglet.recognition.typography import StyleReader
 from reglet.recognition.word_boxes import fit_boxes
 from reglet.recognition.words import split_words
 
+# The scores of so many lines are still in the CPU's cache when they are decoded.
+_SCORED_AT_A_TIME = 12
+
 
 class Cut(NamedTuple):
     """A line's ink, where it was cut, and the size of its page."""
@@ -65,11 +68,15 @@ class Recogniser:
 
     def read(self, cuts: Sequence[Cut]) -> list[Line]:
         """The lines, without IDs."""
-        readings, scores = self._decoded([cut.strip for cut in cuts])
-        if self._alternatives:
-            words = list(map(split_words, readings, map(self._voters[0][1].rivals, readings, scores)))
-        else:
-            words = list(map(split_words, readings))
+        readings: list[Characters] = []
+        rivals: list[dict[int, list[str]]] = []
+        for start in range(0, len(cuts), _SCORED_AT_A_TIME):
+            own_readings, scores = self._decoded(
+                [cut.strip for cut in cuts[start : start + _SCORED_AT_A_TIME]]
+            )
+            readings += own_readings
+            rivals += map(self._voters[0][1].rivals, own_readings, scores) if self._alternatives else ()
+        words = list(map(split_words, readings, rivals) if self._alternatives else map(split_words, readings))
         if self._styled:
             words = [self._styled(cut.strip, own) for cut, own in zip(cuts, words, strict=True)]
         boxes = [fit_boxes(cut.strip, own) if own else [] for cut, own in zip(cuts, words, strict=True)]

@@ -1,6 +1,5 @@
 """Between PyTorch networks and model files."""
 
-import copy
 import logging
 import tempfile
 import warnings
@@ -16,6 +15,7 @@ from reglet.imaging.arrays import Pixels
 from reglet.imaging.ink import as_network_input
 from reglet.model_file import ModelFile, StoredNetwork
 from reglet.training.recogniser_net import RecogniserNet
+from reglet.training.streamlining import streamlined
 
 
 class _ChannelsLast(nn.Module):
@@ -41,12 +41,11 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
 
 def store(network: nn.Module, examples: Sequence[Pixels]) -> StoredNetwork:
     """The network in int8, with the ranges of its activations measured on `examples`."""
-    network = copy.deepcopy(network).cpu().eval()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exact, quantised = Path(folder, "exact.onnx"), Path(folder, "quantised.onnx")
         torch.onnx.export(
-            _ChannelsLast(network).eval(),
+            _ChannelsLast(streamlined(network)).eval(),
             (torch.from_numpy(as_network_input(examples[0]))[None, None],),
             exact,
             input_names=["picture"],
@@ -71,7 +70,7 @@ def store(network: nn.Module, examples: Sequence[Pixels]) -> StoredNetwork:
             logging.disable(logging.NOTSET)
         graph = quantised.read_bytes()
     weights = {
-        name: (tensor.half() if tensor.ndim > 1 else tensor).numpy()
+        name: (tensor.half() if tensor.ndim > 1 else tensor).cpu().numpy().copy()
         for name, tensor in network.state_dict().items()
     }
     return StoredNetwork(graph, weights)
