@@ -1,4 +1,4 @@
-"""Paths, and writing files so that a reader never sees half of one."""
+"""Paths, reading files within a limit, and writing them so that a reader never sees half of one."""
 
 # Making a `Path` takes as long as writing a small file.
 # ruff: noqa: PTH105, PTH108, PTH118, PTH120, PTH123
@@ -10,10 +10,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from reglet.errors import OutputError
+from reglet.errors import InputError, OutputError
 
+PathName = str | os.PathLike[str]
 #: One path or several.
-Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+Inputs = PathName | Iterable[PathName]
+MAX_FILE_BYTES = 200_000_000
 
 
 class DiskFullError(OutputError):
@@ -22,6 +24,32 @@ class DiskFullError(OutputError):
 
 def as_paths(inputs: Inputs) -> list[Path]:
     return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
+
+
+def read_error(error: OSError, path: str | Path) -> InputError:
+    return InputError(f"cannot be read ({error.strerror})", path, "Check the path and its permissions.")
+
+
+def read_within_limit(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        if (size := path.stat().st_size) > limit:
+            cause = f"is {size / 1e6:,.1f} MB, over the limit of {limit / 1e6:.0f} MB"
+            raise InputError(cause, path, "Check that it is the right file, or split it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise read_error(error, path) from error
+
+
+def decoded(data: bytes, path: Path) -> str:
+    advice = "If it is text, save it as UTF-8."
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"is not UTF-8 text (line {line})", path, advice) from error
+    if "\0" in text:
+        raise InputError("is not UTF-8 text (it holds zero bytes)", path, advice)
+    return text
 
 
 def write_error(error: OSError, path: str | Path) -> OutputError:

@@ -190,9 +190,9 @@ def test_metadata_as_people_save_it(groups, table):
 
 def test_pages_without_a_row_form_their_own_group(groups):
     assert list(groups("name,year\n01,1850\n02,950")) == [
-        ("year", "(none)"),
         ("year", "950"),
         ("year", "1850"),
+        ("year", "(none)"),
     ]
 
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from reglet.errors import InputError
+from reglet.files import MAX_FILE_BYTES
 from reglet.formats import document_name, list_documents, read_page
-from reglet.formats.source import MAX_FILE_BYTES
 
 BLOCK = '<TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock>'
 ALTO = f"<alto><Layout><Page>{BLOCK}</Page></Layout></alto>"

@@ -63,6 +63,7 @@ def read_answers(path: Path) -> Answers:
     for line, cells in rows[start + 1 :]:
         row = dict(zip(header, cells, strict=False))
         sheet, number, page, answer = (row.get(name, "").lower() for name in COLUMNS)
+        number = number.removesuffix(".0")  # As data frames write whole numbers.
         if not (number.isdecimal() and len(number) < 10):
             raise InputError(f"line {line} has no word's number", path, "Change only the column 'answer'.")
         if answer not in _MEANINGS:

@@ -13,7 +13,7 @@ from reglet.auditing.results import ArticleResult, Audit, HumanCheck, PageResult
 from reglet.auditing.scoring import PageScorer, Tally, pooled
 from reglet.evaluation.bnf import Use
 from reglet.evaluation.intervals import Interval, Z, ratio_interval
-from reglet.evaluation.output.wording import counted
+from reglet.text.wording import counted
 
 
 def decide(

@@ -24,11 +24,10 @@ from reglet.batch.workers import Workers, usable_cores
 from reglet.errors import RegletError, UsageError
 from reglet.evaluation.bnf import load_uses
 from reglet.evaluation.intervals import ENOUGH_PAGES
-from reglet.files import Inputs, as_paths
+from reglet.files import Inputs, PathName, as_paths
 from reglet.formats.names import natural_key
 from reglet.model_file import read_model
 
-PathName = str | os.PathLike[str]
 #: Given a step's title, a context that yields a function to call with the work done and the total.
 Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 

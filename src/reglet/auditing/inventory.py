@@ -18,7 +18,7 @@ from reglet.batch.executor import CrashError
 from reglet.errors import InputError, RegletError, UsageError
 from reglet.formats.mets import Mets
 from reglet.formats.mets_reader import is_mets, read_mets
-from reglet.formats.names import document_name, list_documents
+from reglet.formats.names import document_name, is_marked_truth, list_documents
 from reglet.formats.project_folder import is_project, project_of, stated_scan
 from reglet.formats.reading import UnknownFormatError
 
@@ -117,7 +117,7 @@ class Inventory:
 
     def _take_files(self, files: list[Path]) -> None:
         # Ground truth that lies beside a page's text is the last choice.
-        files.sort(key=lambda path: (path.parent, ".gt." in path.name, path.name))
+        files.sort(key=lambda path: (path.parent, is_marked_truth(path), path.name))
         taken: set[tuple[Path, str]] = set()
         spare = []
         outcomes = {

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from reglet.formats.scan_fit import heights_at
 from reglet.page import Box, Line
 from reglet.text.hyphens import continues
-from reglet.text.normalisation import Profile, load_profile
+from reglet.text.normalisation import built_in_profile
 from reglet.text.words import is_word, tokens
 
 
@@ -71,7 +71,7 @@ def _line_tokens(line: Line, number: int) -> Iterator[Token]:
 @lru_cache(maxsize=2**16)
 def _parts(text: str) -> tuple[str, list[tuple[str, bool, float, float]]]:
     """The normalised text, and its tokens with their shares of its width."""
-    piece = _letter_forms().normalise(text)
+    piece = built_in_profile("historical").normalise(text)
     parts, end = [], 0
     for part in tokens(piece):
         start = piece.index(part, end)
@@ -87,8 +87,3 @@ def _guessed_box(line: Line, start: int, end: int, length: int) -> Box | None:
     left, right = (whole.left + whole.width * place // max(length, 1) for place in (start, end))
     heights = heights_at(line.outline, (left + right) / 2) or [whole.top, whole.bottom]
     return Box(left, round(min(heights)), right, round(max(heights)))
-
-
-@cache
-def _letter_forms() -> Profile:
-    return load_profile("historical")

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from reglet.errors import ExitCode
+from reglet.cli.outcomes import OutputOption, OverwriteOption, finish
+from reglet.text.wording import counted, printable
 
 
 def convert(
@@ -17,7 +18,7 @@ def convert(
             show_default=False,
         ),
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")],
+    output: OutputOption,
     formats: Annotated[
         str, typer.Option("--format", "--to", "-f", help="Any of txt, page, alto, hocr and tei, with commas.")
     ] = "page",
@@ -25,9 +26,7 @@ def convert(
     dpi: Annotated[
         float | None, typer.Option(help="The scans' resolution, for ALTO in mm10 or inch1200.")
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace earlier output that differs.")
-    ] = False,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Convert OCR files to text, PAGE, ALTO, hOCR or TEI, and say what is dropped."""
     from reglet.formats import conversion
@@ -39,11 +38,7 @@ def convert(
         for path in result.written:
             typer.echo(path)
         for notice in result.notices:
-            typer.echo(f"{result.file}: {notice.message}", err=True)
-        if result.skipped:
-            typer.echo(f"{result.file}: skipped, as {result.skipped}.", err=True)
-        if result.error:
-            typer.echo(f"reglet: {result.error}", err=True)
+            typer.echo(printable(f"{result.file}: {notice.message}"), err=True)
         for target, details in result.dropped.items():
             dropped[target].update(details)
     _list(
@@ -53,11 +48,8 @@ def convert(
     )
     for target, counts in dropped.items():
         _list(f"The {target} format cannot hold", counts, len(results))
-    failed = sum(result.error is not None for result in results)
-    converted = sum(not (result.error or result.skipped) for result in results)
-    typer.echo(f"Converted {converted} of {converted + failed} files.", err=True)
-    if failed or not converted:
-        raise typer.Exit(ExitCode.SOME_FAILED if converted else ExitCode.COULD_NOT_RUN)
+    converted = sum(bool(result.written) and not result.error for result in results)
+    finish(results, f"Converted {counted(converted, 'file')}.")
 
 
 def _list(heading: str, details: Counter[str], files: int) -> None:

@@ -8,16 +8,16 @@ from typing import Annotated
 
 import typer
 
-from reglet.cli.outcomes import OutputOption, OverwriteOption, counted, finish
+from reglet.cli.outcomes import OutputOption, OverwriteOption, finish
 from reglet.cli.progress import progress_bar
 from reglet.errors import UsageError
+from reglet.text.wording import counted, some_of
 
 _SPARED = {
     "not helpful": "the corrector did not help on its development lines",
     "unlike": "the text is unlike what the corrector learnt from (--force corrects it)",
     "clean": "the text has few of the errors that the corrector knows (--force corrects it)",
 }
-_NAMES_SHOWN = 5
 
 
 class Method(StrEnum):
@@ -56,10 +56,12 @@ def correct(
     done = [result for result in results if result.written]
     for verdict, reason in _SPARED.items():
         if names := [result.file.name for result in done if result.verdict == verdict]:
-            typer.echo(f"Not corrected, as {reason}: {_some(names)}.", err=True)
+            typer.echo(f"Not corrected, as {reason}: {some_of(names, 5)}.", err=True)
     for result in done:
         if result.human_lines:
-            typer.echo(f"{result.file}: left as a person wrote them: {_some(result.human_lines)}.", err=True)
+            typer.echo(
+                f"{result.file}: left as a person wrote them: {some_of(result.human_lines, 5)}.", err=True
+            )
     changed, lines = sum(result.changed_lines for result in done), sum(result.lines for result in done)
     action = "Restored" if undo else "Changed"
     finish(
@@ -139,8 +141,3 @@ def train_corrector(
     typer.echo(f"  {'Correction rate of words':27}{trial.correction_rate:7.1%}")
     if not trial.helps:
         typer.echo("That is no clear gain, so reglet correct will not apply it. More lines may help.")
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from reglet.cli.outcomes import OutputOption, OverwriteOption, counted, finish, printable
+from reglet.cli.outcomes import OutputOption, OverwriteOption, finish
 from reglet.cli.progress import progress_bar
+from reglet.text.wording import counted, printable
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 _QUOTED_LENGTH = 100

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reglet.errors import ExitCode
+from reglet.text.wording import counted, printable
 
 if TYPE_CHECKING:
     from reglet.formats.copies import FileResult
@@ -17,22 +18,13 @@ OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The folder t
 OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace earlier output that differs.")]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def printable(text: str) -> str:
-    """Users' text for a terminal, which control characters must not command."""
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
-
-
 def finish(results: Sequence[FileResult], summary: str) -> None:
     """Name what was skipped and what failed, then sum up and exit."""
     for result in results:
         if result.skipped:
-            typer.echo(f"{result.file}: skipped, as {result.skipped}.", err=True)
+            typer.echo(printable(f"{result.file}: skipped, as {result.skipped}."), err=True)
     for message in dict.fromkeys(str(result.error) for result in results if result.error):
-        typer.echo(f"reglet: {message}", err=True)
+        typer.echo(f"reglet: {printable(message)}", err=True)
     failed = sum(result.error is not None for result in results)
     done = sum(not (result.error or result.skipped) for result in results)
     if not done:

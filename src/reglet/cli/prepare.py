@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from reglet.cli.outcomes import OutputOption, OverwriteOption, counted, finish
+from reglet.cli.outcomes import OutputOption, OverwriteOption, finish
 from reglet.cli.progress import progress_bar
 from reglet.imaging.limits import MAX_MEGAPIXELS
+from reglet.text.wording import counted
 
 
 def prepare(

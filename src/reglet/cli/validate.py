@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from reglet.errors import ExitCode
+from reglet.text.wording import printable
 
 
 def validate(
@@ -35,7 +36,7 @@ def validate(
         for result in results:
             for problem in result.problems:
                 place = f"{result.file}, page {problem.page}" if problem.page else result.file
-                typer.echo(f"{place}: {problem.severity} [{problem.code}] {problem.message}")
+                typer.echo(printable(f"{place}: {problem.severity} [{problem.code}] {problem.message}"))
         compared = sum(bool(result.scans) for result in results)
         typer.echo(
             f"{len(results) - failed} of {len(results)} files pass; {compared} were compared with a scan."

@@ -1,16 +1,16 @@
 """Telling a misreading from a mere difference of transcription rules, such as ſ for s."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from reglet.text.alignment import distance
 from reglet.text.graphemes import graphemes
-from reglet.text.normalisation import Profile, load_profile
+from reglet.text.normalisation import built_in_profile
 
 
 @lru_cache(maxsize=1 << 14)
 def folded(text: str) -> str:
     # The profile trims spaces, and a lone space is no matter of convention.
-    return _historical().normalise(f"|{text}|")[1:-1]
+    return built_in_profile("historical").normalise(f"|{text}|")[1:-1]
 
 
 def misreadings(true: str, read: str) -> int:
@@ -20,8 +20,3 @@ def misreadings(true: str, read: str) -> int:
 
 def differences(true: str, read: str) -> int:
     return 0 if true == read else distance(graphemes(true), graphemes(read))
-
-
-@cache
-def _historical() -> Profile:
-    return load_profile("historical")

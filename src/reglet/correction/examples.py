@@ -2,22 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
 
 from reglet.correction.corrector import Corrector
 from reglet.correction.lexicon import Lexicon
 from reglet.correction.settings import Method
 from reglet.correction.storage import write_corrector
-from reglet.correction.training import Pair, check_length, train_corrector
+from reglet.correction.training import check_length, train_corrector
+from reglet.correction.tuning import Pair
 from reglet.errors import OutputError, UsageError
 from reglet.evaluation.pairing import Source, pair_files
-from reglet.files import Inputs, as_paths
+from reglet.files import Inputs, PathName, as_paths
 from reglet.formats import document_name, read_pages
-from reglet.formats.names import gather_documents
+from reglet.formats.names import gather_documents, is_marked_truth
 from reglet.text.placing import place
-
-Location = str | PathLike[str]
 
 
 @dataclass
@@ -35,11 +33,11 @@ class Training:
 
 
 def train_corrector_file(
-    truth: Location,
-    ocr: Location | None,
-    output: Location,
+    truth: PathName,
+    ocr: PathName | None,
+    output: PathName,
     *,
-    development: tuple[Location, Location] | None = None,
+    development: tuple[PathName, PathName] | None = None,
     method: Method = "lines",
     lexicons: Inputs = (),
     texts: Inputs = (),
@@ -65,7 +63,7 @@ def train_corrector_file(
     return Training(corrector, examples)
 
 
-def read_examples(truth: Location, ocr: Location) -> Examples:
+def read_examples(truth: PathName, ocr: PathName) -> Examples:
     """(read, true) lines. A page's lines are matched by their text, not by their order or place."""
     pairs = pair_files(Source(Path(truth)), [Source(Path(ocr))]).pairs
     pages = [(_lines(pair.truth), ocr_file) for pair in pairs if (ocr_file := pair.results[0])]
@@ -84,7 +82,7 @@ def read_examples(truth: Location, ocr: Location) -> Examples:
 
 def _true_lines(paths: Inputs) -> list[str]:
     """One file for each page: NAME.txt beside NAME.gt.txt is an engine's text."""
-    files = sorted(gather_documents(as_paths(paths)), key=lambda file: ".gt." in file.name.lower())
+    files = sorted(gather_documents(as_paths(paths)), key=is_marked_truth)
     pages = {(file.parent, document_name(file)): file for file in files}
     return [line for file in pages.values() for line in _lines(file)]
 

@@ -13,7 +13,7 @@ from reglet.editing import Document, open_document
 from reglet.errors import UsageError
 from reglet.files import Inputs, as_paths
 from reglet.formats.copies import FileResult, OutputFolder
-from reglet.formats.names import gather_documents
+from reglet.formats.names import gather_documents, is_marked_truth
 
 # A file with fewer characters says too little about itself, and is judged together with the other such files.
 _ENOUGH_TO_JUDGE = 600
@@ -45,7 +45,7 @@ def correct(
     short: list[tuple[CorrectedFile, Document]] = []
     for number, result in enumerate(results, 1):
         with result.guarded(named=files[result.file]):
-            if ".gt." in result.file.name.lower() and not files[result.file]:
+            if is_marked_truth(result.file) and not files[result.file]:
                 result.skipped = "it is ground truth"
                 continue
             document = open_document(result.file)

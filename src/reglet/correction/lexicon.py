@@ -12,7 +12,7 @@ import regex
 
 from reglet.correction.conventions import folded
 from reglet.errors import InputError, UsageError
-from reglet.formats.source import read_within_limit
+from reglet.files import read_within_limit
 from reglet.text.hyphens import split_hyphen
 from reglet.text.settings_file import read_text
 

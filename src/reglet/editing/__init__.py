@@ -9,9 +9,10 @@ from reglet.editing.alto import AltoDocument
 from reglet.editing.document import Change, Document
 from reglet.editing.page_xml import PageDocument
 from reglet.editing.plain import TextDocument
+from reglet.files import read_within_limit
 from reglet.formats import UnknownFormatError
 from reglet.formats.builder import local_name
-from reglet.formats.source import open_source, read_within_limit
+from reglet.formats.source import open_source
 
 __all__ = ["Change", "Document", "open_document"]
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, groupby
 from statistics import fmean
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from reglet.recognition.decoding import Ballot, Characters
 from reglet.recognition.voting import vote
 from reglet.text.alignment import align, differences, encode
 from reglet.text.graphemes import graphemes
-from reglet.text.normalisation import Profile, load_profile
+from reglet.text.normalisation import built_in_profile
 
 #: A reading that differs by more than this share is of something else, and has no vote.
 _MOST_DIFFERENT = 0.5
@@ -95,12 +95,7 @@ def _letters(words: Sequence[Word]) -> list[_Letter]:
 
 @lru_cache(maxsize=4096)
 def _plain(grapheme: str) -> str:
-    return _letter_forms().normalise(grapheme) or grapheme
-
-
-@cache
-def _letter_forms() -> Profile:
-    return load_profile("historical")
+    return built_in_profile("historical").normalise(grapheme) or grapheme
 
 
 def _ballot(text: str, letters: Sequence[_Letter]) -> Ballot:

@@ -19,12 +19,12 @@ from reglet.evaluation.results import Evaluation, Failure, Workflow
 from reglet.evaluation.scoring import Scored, score_pair
 from reglet.evaluation.settings import NORMALISED, RAW, Settings
 from reglet.evaluation.stop_words import load_stop_words
+from reglet.files import PathName
 from reglet.text.normalisation import load_profile
 
 if TYPE_CHECKING:
     from reglet.evaluation.layout import Profile as Scenario
 
-PathName = str | PathLike[str]
 
 DEFAULT_PROFILE = "historical"
 #: Pages are scored in this process for so long, to learn how much work is left.

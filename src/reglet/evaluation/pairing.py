@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from reglet.errors import InputError, UsageError
 from reglet.formats import document_name, list_documents
+from reglet.formats.names import is_marked_truth
 from reglet.formats.project_folder import PAGES_FOLDER, is_project
 
 #: Of several files for one page, the richest format is read.
@@ -140,12 +141,12 @@ def _only_truth(
         if result.path.is_file() or result.suffix:
             documents = _without(documents, [path for paths in files.values() for path in paths])
         elif result.path.samefile(truth.path) and not truth.suffix:
-            marked = {name: list(filter(_is_marked, paths)) for name, paths in documents.items()}
+            marked = {name: list(filter(is_marked_truth, paths)) for name, paths in documents.items()}
             documents = {name: paths for name, paths in marked.items() if paths}
             if not documents:
                 advice = "Name the ground truth NAME.gt.txt or NAME.gt.xml, or give --gt-suffix."
                 raise UsageError("is given as both ground truth and result", truth.path, advice)
-    marked_names = {name for name, paths in documents.items() if any(map(_is_marked, paths))}
+    marked_names = {name for name, paths in documents.items() if any(map(is_marked_truth, paths))}
 
     def is_truth(name: str, paths: list[Path]) -> bool:
         if truth.suffix or name in marked_names:
@@ -172,7 +173,7 @@ def _without(documents: Documents, unwanted: Collection[Path]) -> Documents:
 def _choose(documents: Documents, root: Path, notices: list[str], marked_first: bool) -> dict[str, Path]:
     def rank(path: Path) -> tuple[bool, int]:
         richness = next((index for index, end in enumerate(_PREFERENCE) if _ends(path, end)), 0)
-        return _is_marked(path) != marked_first, richness
+        return is_marked_truth(path) != marked_first, richness
 
     chosen = {name: min(paths, key=rank) for name, paths in documents.items()}
     if several := [name for name, paths in documents.items() if len(paths) > 1]:
@@ -218,10 +219,6 @@ def _key(prefix: str, name: str) -> str:
 
 def _ends(path: Path, suffixes: str | tuple[str, ...]) -> bool:
     return path.name.lower().endswith(suffixes)
-
-
-def _is_marked(path: Path) -> bool:
-    return ".gt." in path.name.lower()
 
 
 def _may_be_report(path: Path) -> bool:

@@ -7,13 +7,12 @@ from operator import add
 from statistics import fmean
 from typing import NamedTuple
 
-import regex
-
 from reglet.evaluation.counts import Counts, Rates
 from reglet.evaluation.intervals import jackknife, wilson
 from reglet.evaluation.measures import bounds
 from reglet.evaluation.results import Comparison, Estimate, Estimates, Family, Group, PageScore, Workflow
 from reglet.evaluation.settings import NORMALISED
+from reglet.formats.names import natural_key
 
 #: Europeana Newspapers' partner libraries found search acceptable above this Bag of Words success.
 SEARCHABLE = 0.7
@@ -66,7 +65,7 @@ def group(pages: Sequence[PageScore], metadata: Mapping[str, Mapping[str, str]])
     return [
         Group(column, value, len(members[value]), pool(members[value])[1])
         for column, members in columns.items()
-        for value in sorted(members, key=_natural_order)
+        for value in sorted(members, key=lambda value: natural_key(value.casefold()))
     ]
 
 
@@ -105,7 +104,3 @@ def _estimate(figure: _Figure, lowest: float, highest: float) -> Estimate:
 
 def _minus(first: float | None, second: float | None) -> float | None:
     return None if first is None or second is None else first - second
-
-
-def _natural_order(value: str) -> str:
-    return regex.sub(r"[0-9]+", lambda number: number[0].zfill(20), value.casefold())

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from reglet.errors import UsageError
-from reglet.text.normalisation import Profile, load_profile
+from reglet.text.normalisation import built_in_profile
 from reglet.text.settings_file import read_text, read_toml
 from reglet.text.words import words
 
@@ -15,7 +15,7 @@ from reglet.text.words import words
 @lru_cache(maxsize=2**16)
 def listed_form(word: str) -> str:
     """A word as the lists spell it, so that "Iſt" is found under "ist"."""
-    return word.lower() if word.isascii() else _letter_forms().normalise(word).lower()
+    return word.lower() if word.isascii() else built_in_profile("historical").normalise(word).lower()
 
 
 def load_stop_words(sources: Sequence[str | PathLike[str]]) -> frozenset[str]:
@@ -42,8 +42,3 @@ def likeliest_stop_words(truth: Sequence[str]) -> frozenset[str]:
 def _built_in() -> dict[str, frozenset[str]]:
     lists = read_toml(Path(__file__).with_suffix(".toml"))
     return {language: frozenset(text.split()) for language, text in lists.items()}
-
-
-@cache
-def _letter_forms() -> Profile:
-    return load_profile("historical")

@@ -13,8 +13,7 @@ from reglet.formats.reading import UnknownFormatError, read_page, read_pages
 from reglet.formats.scans import ScanFinder
 from reglet.imaging.decode import list_frames
 from reglet.page import Notice, Page
-
-_NAMES_SHOWN = 3
+from reglet.text.wording import some_of
 
 
 class Gatherer:
@@ -130,9 +129,7 @@ class Gatherer:
 
     def _tell(self, heading: str, names: list[str]) -> None:
         if names:
-            more = f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
-            listed = ", ".join(names[:_NAMES_SHOWN]) + more
-            self._notices.append(Notice("left-out", f"{heading}: {listed}."))
+            self._notices.append(Notice("left-out", f"{heading}: {some_of(names)}."))
 
 
 def _no_scan(page: Page, file: Path) -> InputError:

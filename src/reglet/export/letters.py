@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from reglet.page import Page
-from reglet.text.normalisation import Profile, load_profile
+from reglet.text.normalisation import Profile, built_in_profile
 
 
 @lru_cache(maxsize=20_000)
@@ -31,5 +31,5 @@ def with_modern_letters(page: Page) -> Page:
 @cache
 def _letters() -> Profile:
     """The rules that evaluation has for letters, but not those for quotes and dashes."""
-    rules = load_profile("historical").replacements
+    rules = built_in_profile("historical").replacements
     return Profile(replacements={old: new for old, new in rules.items() if new not in "\"'-" or old in "⸗¬"})

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
-from reglet.errors import InputError, UsageError
+from reglet.errors import UsageError
 from reglet.export.articles import Placer, Run
 from reglet.export.book import Book, Leaf
+from reglet.files import read_error
 from reglet.formats.markup import XML_DECLARATION, Ids, escape
 from reglet.formats.mets import Division, MetsPage
 from reglet.formats.mets_files import checksum_of
@@ -129,7 +130,7 @@ class _MetsWriter:
             try:
                 size, checksum = path.stat().st_size, checksum_of(path, "sha256")
             except OSError as error:
-                raise InputError(f"cannot be read ({error.strerror})", path, "Check the path.") from error
+                raise read_error(error, path) from error
             stated = f'SIZE="{size}" CHECKSUM="{checksum}" CHECKSUMTYPE="SHA-256"'
             mime_type = _MIME_TYPES.get(path.suffix.lower(), "application/octet-stream")
             self._list(

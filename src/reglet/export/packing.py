@@ -6,6 +6,7 @@ from shutil import copyfileobj
 
 from reglet.errors import InputError
 from reglet.export.book import Book, Leaf
+from reglet.files import read_error
 from reglet.formats.copies import FileResult, OutputFolder
 from reglet.formats.outlines import repair_outlines
 from reglet.formats.output import OUTPUT_FORMATS
@@ -47,9 +48,7 @@ def pack_pages(
             try:
                 source = leaf.scan.open("rb")
             except OSError as error:
-                raise InputError(
-                    f"cannot be read ({error.strerror})", leaf.scan, "Check the path."
-                ) from error
+                raise read_error(error, leaf.scan) from error
             with source, folder.opened(free(leaf.scan.name, number), parts) as file:
                 copyfileobj(source, file)
             copies[leaf.scan] = parts.written[-1]

@@ -1,8 +1,9 @@
 """ALTO 1 to 4, in any namespace and unit."""
 
-from math import cos, radians, sin, tau
 from statistics import fmean
 
+from reglet.formats.alto_order import chained, stated_order
+from reglet.formats.alto_shapes import outline_of, set_baseline
 from reglet.formats.builder import (
     Element,
     PageBuilder,
@@ -20,7 +21,6 @@ from reglet.page import (
     Line,
     OrderGroup,
     Page,
-    Points,
     Provenance,
     Quality,
     Region,
@@ -38,7 +38,6 @@ _BLOCKS = {
 }
 # CC runs from 0 (sure) to 9 (unsure).
 _CHARACTER_CONFIDENCE = {str(digit): 1 - digit / 9 for digit in range(10)}
-_ELLIPSE_CORNERS = 16
 _DIRECTIONS = {"ltr": "left-to-right", "rtl": "right-to-left", "ttb": "top-to-bottom", "btt": "bottom-to-top"}
 
 
@@ -54,7 +53,6 @@ class _AltoReader:
         self.builder = PageBuilder(page.get("WIDTH"), page.get("HEIGHT"))
         ns = namespace_prefix(page)
         self.line_tag, self.string_tag, self.hyphen_tag = ns + "TextLine", ns + "String", ns + "HYP"
-        self.shape_tag = ns + "Shape"
         self.styles = {style.get("ID"): style for style in root.iterfind("{*}Styles/{*}TextStyle")}
         self.next_block: dict[str, str] = {}
 
@@ -63,9 +61,9 @@ class _AltoReader:
         in_file_order = OrderGroup(self._blocks_in(self.element, None))
         stated = self.root.find("{*}ReadingOrder")
         if stated is not None:
-            settle_order(self.builder, self._stated_order(stated, is_alone))
+            settle_order(self.builder, stated_order(stated, self.element, is_alone))
         else:
-            self.builder.page.order = _chained(in_file_order, self.next_block)
+            self.builder.page.order = chained(in_file_order, self.next_block)
         page = self.builder.finish()
         # A page has had a language of its own only since version 4.4.
         page.language = language_tag(self.element.get("LANG")) or main_language(page)
@@ -93,31 +91,6 @@ class _AltoReader:
                 version = clean(step.findtext("{*}processingSoftware/{*}softwareVersion") or "")
                 models, settings = settings_from_json(step.findtext("{*}processingStepSettings") or "")
                 page.provenance = Provenance(software, version, models, settings)
-
-    def _stated_order(self, element: Element, is_alone: bool) -> OrderGroup:
-        # The order may name lines and words, which stand for their blocks here.
-        block_of = {
-            part.get("ID"): block.get("ID", "")
-            for block in self.element.iter("{*}TextBlock")
-            for part in block.iter(self.line_tag, self.string_tag)
-        }
-        on_page = {block.get("ID") for block in self.element.iter("{*}*")}
-        seen: set[str] = set()
-
-        def group(parent: Element) -> OrderGroup:
-            members: list[str | OrderGroup] = []
-            for child in parent:
-                if local_name(child) != "ElementRef":
-                    members.append(group(child))
-                    continue
-                for reference in child.get("REF", "").split():
-                    block = block_of.get(reference, reference)
-                    if block not in seen and (is_alone or block in on_page):
-                        seen.add(block)
-                        members.append(block)
-            return OrderGroup(members, local_name(parent) != "UnorderedGroup", parent.get("ID"))
-
-        return group(element[0] if len(element) == 1 else element)
 
     def _blocks_in(self, element: Element, parent_id: str | None) -> list[str | OrderGroup]:
         """Read the blocks under an element, and return those that belong in the reading order."""
@@ -158,7 +131,7 @@ class _AltoReader:
     def _region(self, element: Element, kind: RegionKind, parent_id: str | None) -> Region:
         region_id = self.builder.claim_id(element.get("ID"), "rg")
         lines = [self._line(line) for line in element.iterchildren(self.line_tag)]
-        outline = self._outline(element, region_id) or enclosing(line.outline for line in lines)
+        outline = outline_of(self.builder, element, region_id) or enclosing(line.outline for line in lines)
         region = Region(region_id, outline, kind, lines=lines, parent_id=parent_id)
         for label in self._labels(element):
             apply_label(region, label)
@@ -175,12 +148,14 @@ class _AltoReader:
 
     def _line(self, element: Element) -> Line:
         line_id = self.builder.claim_id(element.get("ID"), "ln")
-        line = Line(line_id, self._outline(element, line_id), language=language_tag(element.get("LANG")))
+        line = Line(
+            line_id, outline_of(self.builder, element, line_id), language=language_tag(element.get("LANG"))
+        )
         if element.get("TAGREFS"):
             line.label = self._own_label(element)
             line.illegible = any(map(marks_illegible, self._labels(element)))
         if baseline := element.get("BASELINE"):
-            self._baseline(line, baseline)
+            set_baseline(self.builder, line, baseline)
         strings = list(element.iterchildren(self.string_tag))
         contents = [string.get("CONTENT") or _glyph_text(string) for string in strings]
         line.text = clean(" ".join([content for content in map(str.strip, contents) if content]))
@@ -197,17 +172,6 @@ class _AltoReader:
                 self._append_hyphen(line.words[-1], sign, hyphen, strings[-1].get("CC", ""))
         line.text += sign
         return line
-
-    def _baseline(self, line: Line, baseline: str) -> None:
-        box = Box.around(line.outline) if line.outline else None
-        if len(baseline.replace(",", " ").split()) > 2:
-            line.baseline = self.builder.baseline(baseline, line.id)
-            # For a line without a polygon, eScriptorium states the box of the baseline itself.
-            if line.baseline and line.outline == Box.around(line.baseline).corners:
-                line.outline = ()
-        elif box and (height := self.builder.number(baseline, line.id)):
-            # Before version 4.2 a baseline was one height.
-            line.baseline = self.builder.baseline(f"{box.left} {height} {box.right} {height}", line.id)
 
     def _style(self, string: Element) -> TextStyle | None:
         """The nearest text style that a word or its ancestors refer to, with the word's own additions."""
@@ -229,7 +193,7 @@ class _AltoReader:
         get = string.get
         word_id = self.builder.claim_id(get("ID"), "wd")
         confidence = self.builder.confidence(get("WC"), word_id)
-        word = Word(word_id, self._outline(string, word_id), clean(content), confidence)
+        word = Word(word_id, outline_of(self.builder, string, word_id), clean(content), confidence)
         word.style = self._style(string) if self.styles or get("STYLE") else None
         word.language = language_tag(get("LANG"))
         if len(string) and (glyphs := string.findall("{*}Glyph[@GC]")):
@@ -258,31 +222,6 @@ class _AltoReader:
         if span and word.outline and (box := Box.around(word.outline)).corners == word.outline:
             word.outline = self.builder.box(box.left, box.top, max(box.right, sum(span)), box.bottom, word.id)
 
-    def _outline(self, element: Element, element_id: str) -> Points:
-        if len(element) and (shape := element[0]).tag == self.shape_tag and len(shape):
-            points = shape[0].get("POINTS") or self._ellipse(shape[0], element_id)
-            if outline := self.builder.outline(points, element_id):
-                return outline
-        get = element.get
-        numbers = self.builder.whole_numbers(
-            (get("HPOS"), get("VPOS"), get("WIDTH"), get("HEIGHT")), element_id
-        )
-        if not any(numbers):
-            return ()
-        left, top, width, height = numbers
-        return self.builder.box(left, top, left + width, top + height, element_id)
-
-    def _ellipse(self, shape: Element, element_id: str) -> str:
-        """The points around an Ellipse or Circle."""
-        names = ("HPOS", "VPOS", "HLENGTH", "VLENGTH", "RADIUS", "ROTATION")
-        x, y, width, height, radius, turn = (
-            self.builder.number(shape.get(n), element_id) or 0 for n in names
-        )
-        angles = (tau * step / _ELLIPSE_CORNERS for step in range(_ELLIPSE_CORNERS))
-        around = (complex((radius or width / 2) * cos(a), (radius or height / 2) * sin(a)) for a in angles)
-        rotation = complex(cos(radians(turn)), -sin(radians(turn)))
-        return " ".join(f"{x + (p * rotation).real} {y + (p * rotation).imag}" for p in around)
-
 
 def _glyph_text(string: Element) -> str:
     return "".join(glyph.get("CONTENT", "") for glyph in string.iterchildren("{*}Glyph"))
@@ -302,20 +241,3 @@ def _character_confidences(digits: str) -> list[float]:
         return [_CHARACTER_CONFIDENCE[digit] for digit in digits if digit not in " ,"]
     except KeyError:
         return []
-
-
-def _chained(in_file_order: OrderGroup, next_block: dict[str, str]) -> OrderGroup:
-    """The order that IDNEXT gives, where that differs from the file's."""
-    if not next_block:
-        return in_file_order
-    blocks = list(in_file_order.region_ids())
-    waiting, successors = set(blocks), set(next_block.values())
-    chained: list[str | OrderGroup] = []
-    # Blocks in a loop have no head, so every block gets a second turn.
-    for head in [block for block in blocks if block not in successors] + blocks:
-        block = head
-        while block in waiting:
-            waiting.remove(block)
-            chained.append(block)
-            block = next_block.get(block, "")
-    return in_file_order if chained == blocks else OrderGroup(chained)

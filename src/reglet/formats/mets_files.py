@@ -11,6 +11,7 @@ from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from reglet.errors import InputError
+from reglet.files import read_error
 from reglet.imaging.suffixes import IMAGE_SUFFIXES
 
 Place = Literal["inside", "outside", "remote"]
@@ -79,7 +80,7 @@ class MetsFile:
                 if found.lstrip("0") != self.checksum.lower().lstrip("0"):
                     return f"has the {self.checksum_type} {found} where the METS states {self.checksum}"
         except OSError as error:
-            raise InputError(f"cannot be read ({error.strerror})", path, "Check its permissions.") from error
+            raise read_error(error, path) from error
         return None
 
 

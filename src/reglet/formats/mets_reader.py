@@ -6,12 +6,13 @@ from os import PathLike
 from pathlib import Path
 
 from reglet.errors import InputError, UsageError
+from reglet.files import read_within_limit
 from reglet.formats.builder import Element, clean, local_name
 from reglet.formats.mets import Area, Division, Mets, MetsPage
 from reglet.formats.mets_files import MetsFile, best_image, best_text_group, is_plain, kind_of, locate
 from reglet.formats.mods import describe, portable_records
 from reglet.formats.reading import UnknownFormatError
-from reglet.formats.source import parse_xml, read_within_limit
+from reglet.formats.source import parse_xml
 from reglet.page import Box, Notice
 
 _ROOT = re.compile(rb"(?:<\?.*?\?>|<!--.*?-->|<![^>]*>|[^<])*+<(?:[\w.-]+:)?mets[\s>]", re.S)

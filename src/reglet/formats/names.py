@@ -7,9 +7,10 @@ from pathlib import Path, PurePath
 
 from reglet.errors import InputError, UsageError
 from reglet.formats.project_folder import PAGE_SUFFIX, PAGES_FOLDER, is_project
+from reglet.imaging.suffixes import SCAN_SUFFIXES
 
 _DOCUMENT = r"\.(?:xml|alto|hocr|html?|xhtml|json|txt)"
-_IMAGE = r"\.(?:png|jpe?g|tiff?|jp2|jpx|jpf|j2k|webp|pdf)"
+_IMAGE = f"(?:{'|'.join(map(re.escape, SCAN_SUFFIXES))})"
 _QUALIFIER = r"\.(?:gt|ocr|pred|page|alto|abbyy|hocr|gcv)"
 # OCRopus and OCR4all pair NAME.bin.png and NAME.nrm.png with NAME.gt.txt.
 _SUFFIXES = re.compile(rf"(?<=.)(?:(?:{_QUALIFIER})*{_DOCUMENT}|(?:\.bin|\.nrm)?{_IMAGE})\Z", re.IGNORECASE)
@@ -22,6 +23,11 @@ RICHEST_FIRST = (".page.xml", ".alto.xml", ".hocr", ".txt")
 def document_name(path: str | PathLike[str]) -> str:
     """The file's name without its known suffixes: "vol.1.gt.txt" and "vol.1.page.xml" give "vol.1"."""
     return _SUFFIXES.sub("", PurePath(path).name)
+
+
+def is_marked_truth(path: Path) -> bool:
+    """As NAME.gt.txt and NAME.gt.xml are."""
+    return ".gt." in path.name.lower()
 
 
 def natural_key(name: str) -> list[str]:

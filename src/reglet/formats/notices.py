@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from reglet.page import Notice
+from reglet.text.wording import some_of
 
 _MESSAGES = {
     "bad-number": "Malformed numbers were ignored",
@@ -35,5 +36,4 @@ _IDS_SHOWN = 8
 def summarise(code: str, element_ids: Sequence[str]) -> Notice:
     """One notice for all the elements that share a flaw."""
     ids = list(dict.fromkeys(element_ids))
-    more = f" and {len(ids) - _IDS_SHOWN} more" if len(ids) > _IDS_SHOWN else ""
-    return Notice(code, f"{_MESSAGES[code]}: {', '.join(ids[:_IDS_SHOWN])}{more}.", ids[0].partition(" (")[0])
+    return Notice(code, f"{_MESSAGES[code]}: {some_of(ids, _IDS_SHOWN)}.", ids[0].partition(" (")[0])

@@ -19,6 +19,7 @@ from reglet.formats.metadata import quality_from_items
 from reglet.formats.page_layers import author_of, is_transcription, read_alternatives
 from reglet.formats.region_order import settle_order
 from reglet.page import (
+    Author,
     Line,
     Notice,
     OrderGroup,
@@ -69,6 +70,8 @@ class _PageReader:
         self.with_line_outlines = line_outlines
         self.builder = PageBuilder(page.get("imageWidth"), page.get("imageHeight"))
         self.ns = namespace_prefix(page)
+        #: Lines with one numbered text. The number tells their author if other lines have both layers.
+        self.lone_layers: list[tuple[Line, Author]] = []
         self.has_styles = words and next(page.iter(self.ns + "TextStyle"), None) is not None
 
     def read(self) -> Page:
@@ -87,6 +90,9 @@ class _PageReader:
             group = self._group(order)
             only = group.members[0] if len(group.members) == 1 else None
             settle_order(self.builder, only if isinstance(only, OrderGroup) else group)
+        if self.lone_layers and any(line.is_human for line in page.lines):
+            for line, author in self.lone_layers:
+                line.author = author
         return self.builder.finish()
 
     def _child(self, element: Element, name: str) -> Element | None:
@@ -241,6 +247,8 @@ class _PageReader:
             return
         texts = {index: clean(_string(equiv)) for index, equiv in equivs.items()}
         line.author = author_of(equivs, texts)
+        if len(equivs) == 1 and line.author is None and line.text:
+            self.lone_layers.append((line, Author.HUMAN if "0" in equivs else Author.MACHINE))
         if line.is_human:
             line.text, line.machine_text = texts["0"], texts.get("1")
             stated = equivs["1"].get("conf") if "1" in equivs else None

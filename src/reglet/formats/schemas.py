@@ -7,8 +7,9 @@ from typing import Any
 from lxml import etree
 
 from reglet.errors import InputError, UsageError
+from reglet.files import read_within_limit
 from reglet.formats.builder import Element
-from reglet.formats.source import read_within_limit, xml_parser
+from reglet.formats.source import xml_parser
 
 _VIOLATIONS_SHOWN = 10
 

@@ -11,6 +11,7 @@ from typing import Any
 from lxml import etree
 
 from reglet.errors import InputError
+from reglet.files import decoded, read_within_limit
 from reglet.formats.abbyy_reader import read_abbyy
 from reglet.formats.alto_reader import read_alto
 from reglet.formats.builder import Element, local_name
@@ -22,8 +23,6 @@ from reglet.formats.plain_text import read_text
 from reglet.formats.reading import UnknownFormatError
 from reglet.formats.vision_reader import read_vision
 from reglet.page import Page
-
-MAX_FILE_BYTES = 200_000_000
 
 _FORMAT_BY_ROOT = {"PcGts": "page", "pcGts": "page", "alto": "alto", "document": "abbyy", "html": "hocr"}
 _XML_READERS = {"alto": read_alto, "abbyy": read_abbyy, "hocr": read_hocr}
@@ -107,18 +106,7 @@ def open_source(path: Path, *, for_schema: bool = False, word_outlines: bool = T
         return Source(path, _FORMAT_BY_ROOT[local_name(root)], root)
     if _VISION_START.match(start) or suffix == ".json":
         return Source(path, "vision", _parse_json(data, path))
-    return Source(path, "txt", _decode(data, path))
-
-
-def read_within_limit(path: Path) -> bytes:
-    try:
-        size = path.stat().st_size
-        if size > MAX_FILE_BYTES:
-            cause = f"is {size / 1e6:,.1f} MB, over the limit of {MAX_FILE_BYTES / 1e6:.0f} MB"
-            raise InputError(cause, path, "Export it again as one file a page.")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})", path, "Check the path.") from error
+    return Source(path, "txt", decoded(data, path))
 
 
 def xml_parser(*, keep_blanks: bool = True) -> etree.XMLParser:
@@ -153,7 +141,7 @@ def _with_numeric_entities(xhtml: bytes) -> bytes:
 
 
 def _parse_html(data: bytes, path: Path) -> Element:
-    text = _decode(data, path)
+    text = decoded(data, path)
     # An HTML parser accepts anything, so a file that was cut short would pass for a short page.
     if not re.search(r"</(?:html|body)\s*>", text[-4096:], re.I) and not _is_whole_fragment(text):
         cause = f"malformed hOCR at line {len(text.splitlines())}: the file ends before </html>"
@@ -173,21 +161,9 @@ def _is_whole_fragment(html: str) -> bool:
 
 def _parse_json(data: bytes, path: Path) -> Any:
     try:
-        return json.loads(_decode(data, path))
+        return json.loads(decoded(data, path))
     except json.JSONDecodeError as error:
         cause = f"malformed JSON at line {error.lineno}: {error.msg}"
         raise InputError(cause, path, "Repair the file or export it again.") from error
     except (RecursionError, ValueError) as error:
         raise InputError("holds JSON that is too deep or too long to read", path, _SUPPORTED) from error
-
-
-def _decode(data: bytes, path: Path) -> str:
-    advice = "If it is text, save it as UTF-8."
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"is not UTF-8 text (line {line})", path, advice) from error
-    if "\0" in text:
-        raise InputError("is not UTF-8 text (it holds zero bytes)", path, advice)
-    return text

@@ -14,7 +14,7 @@ from reglet.editing.page_xml import PageDocument
 from reglet.errors import InputError, UsageError
 from reglet.formats import OUTPUT_FORMATS, document_name, list_documents, read_pages
 from reglet.formats.copies import FileResult, OutputFolder
-from reglet.formats.names import natural_key
+from reglet.formats.names import is_marked_truth, natural_key
 from reglet.imaging.suffixes import SCAN_SUFFIXES
 from reglet.settings import Settings
 from reglet.text.placing import place
@@ -172,7 +172,7 @@ def _pair(transcription: Path, pages: dict[str, Path], result: Alignment) -> dic
         name = _name(transcription)
         return {transcription: [pages[name]] if name in pages else list(pages.values())}
     files = [file for file in list_documents(transcription) if file.suffix.lower() == ".txt"]
-    texts = {_name(file): file for file in sorted(files, key=lambda file: ".gt." in file.name.lower())}
+    texts = {_name(file): file for file in sorted(files, key=is_marked_truth)}
     result.unpaired = [file for name, file in texts.items() if name not in pages]
     jobs = {texts[name]: [page] for name, page in pages.items() if name in texts}
     if not jobs:

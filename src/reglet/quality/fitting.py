@@ -1,14 +1,13 @@
 """Fitting a calibration to lines whose true text is known, and measuring one."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from reglet.quality.calibration import Calibration, RawWord, evidence
 from reglet.text.alignment import align
-from reglet.text.normalisation import Profile, load_profile
+from reglet.text.normalisation import built_in_profile
 
 # How firmly each weight is held to its prior. A few lines can move the offset, and little else.
 _FIRMNESS = np.array([60.0, 20.0, 20.0, 2.0])
@@ -22,7 +21,7 @@ class CheckedLine(NamedTuple):
     @classmethod
     def of(cls, words: Sequence[RawWord], truth: str) -> "CheckedLine":
         """A word is right with its punctuation, whatever the forms of its letters, quotes and hyphens."""
-        normalise = _letter_forms().normalise
+        normalise = built_in_profile("historical").normalise
         edits = align(normalise(truth).split(), [normalise(text) for text, _ in words])
         wrong = {edit.result for edit in edits if edit.kind != "delete"}
         return cls(list(words), [place not in wrong for place in range(len(words))])
@@ -47,8 +46,3 @@ def calibration_error(chances: Sequence[float], are_right: Sequence[bool], bins:
     """The expected calibration error: the mean gap between confidence and accuracy over equal bins."""
     places = np.minimum((np.array(chances) * bins).astype(int), bins - 1)
     return float(np.abs(np.bincount(places, np.subtract(chances, are_right))).sum() / len(chances))
-
-
-@cache
-def _letter_forms() -> Profile:
-    return load_profile("historical")

@@ -1,10 +1,10 @@
 """Text reduced to what a transcription and an engine's reading have in common."""
 
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from reglet.text.graphemes import graphemes
-from reglet.text.normalisation import Profile, load_profile
+from reglet.text.normalisation import built_in_profile
 
 # Transcribers regularise these too. A letter that the profile drops, for want of a meaning, is still there.
 _LETTERS = str.maketrans({"v": "u", "j": "i", "ß": "ss", "=": "-", "⹀": "-", "/": ","})
@@ -64,9 +64,4 @@ def _gap(space: str, before: str, after: str) -> Gap:
 
 @lru_cache(maxsize=4096)
 def _key(unit: str) -> str:
-    return _search().normalise(unit).translate(_LETTERS) or _UNKNOWN
-
-
-@cache
-def _search() -> Profile:
-    return load_profile("search")
+    return built_in_profile("search").normalise(unit).translate(_LETTERS) or _UNKNOWN

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from os import PathLike
 from os.path import isfile
 from pathlib import Path
@@ -106,6 +106,11 @@ def profile_names() -> list[str]:
 def load_profile(source: str | PathLike[str]) -> Profile:
     """A built-in profile by its name, or a user's from a TOML file."""
     return _load(str(source), Path(), ())
+
+
+@cache
+def built_in_profile(name: str) -> Profile:
+    return load_profile(name)
 
 
 def _load(source: str, folder: Path, extended_by: tuple[Path, ...]) -> Profile:

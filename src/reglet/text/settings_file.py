@@ -6,23 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from reglet.errors import InputError
+from reglet.files import MAX_FILE_BYTES, decoded, read_within_limit
 
 #: For each key of a table, its type or its permitted words.
 KnownKeys = Mapping[str, type | tuple[str, ...]]
-_MOST_BYTES, _MOST_TOML_BYTES = 200_000_000, 1_000_000
+_MOST_TOML_BYTES = 1_000_000
 
 
-def read_text(path: Path, limit: int = _MOST_BYTES) -> str:
-    try:
-        if path.stat().st_size > limit:
-            raise InputError(
-                f"is too large, at over {limit / 1e6:g} MB", path, "Check that it is the right file."
-            )
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})", path, "Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise InputError("is not UTF-8 text", path, "Save it again with the UTF-8 encoding.") from error
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    return decoded(read_within_limit(path, limit), path).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from unicodedata import category, normalize
 from reglet.errors import InputError, UsageError
 from reglet.formats import document_name, list_documents, read_page
 from reglet.formats.annotated import is_unchecked, transcribed_tracks, with_scan
+from reglet.formats.names import is_marked_truth
 from reglet.formats.scans import ScanFinder
 from reglet.imaging.decode import load_grey
 from reglet.imaging.suffixes import IMAGE_SUFFIXES
@@ -93,7 +94,7 @@ def ground_truth_files(inputs: list[Path]) -> list[Path]:
             found[folder, document_name(file)].append(file)
     # Of one page's files, people correct the last that they saved.
     return [
-        max(files, key=lambda file: (".gt." in file.name, file.stat().st_mtime)) for files in found.values()
+        max(files, key=lambda file: (is_marked_truth(file), file.stat().st_mtime)) for files in found.values()
     ]
 
 

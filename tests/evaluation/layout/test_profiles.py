@@ -63,7 +63,7 @@ def test_the_last_rule_that_fits_wins(tmp_path):
         (b"[errors]\nmiss = 1,5", "not valid TOML.*line 2"),
         (b"a = " + b"[" * 5000, "not valid TOML"),
         ("[errors]".encode("utf-16"), "not UTF-8"),
-        (b"#" * 1_000_001, "too large"),
+        (b"#" * 1_000_001, "over the limit"),
         (b"[error]\nmiss = 1", "did you mean 'errors'"),
         (b"[errors]\nPartial-Miss = 1", "did you mean 'partial_miss'"),
         (b"[errors]\nmiss = 11", "errors.miss must be a number from 0 to 10, not 11"),

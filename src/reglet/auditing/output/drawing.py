@@ -5,10 +5,10 @@ from reglet.auditing.results import PageResult
 from reglet.errors import InputError
 from reglet.evaluation.output.markup import Element, tag
 from reglet.evaluation.output.page_detail import data_address
-from reglet.evaluation.output.wording import counted
 from reglet.imaging.arrays import Pixels
 from reglet.imaging.decode import read_scan
 from reglet.page import Box
+from reglet.text.wording import counted
 
 _QUOTED_LINES = 30
 

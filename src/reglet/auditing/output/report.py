@@ -10,7 +10,7 @@ from reglet.auditing.output.wording import percent
 from reglet.auditing.results import Audit, PageResult, Verdict
 from reglet.evaluation.output.markup import Element, document, table, tag
 from reglet.evaluation.output.target import HTML_SUFFIXES, write_output
-from reglet.evaluation.output.wording import counted
+from reglet.text.wording import counted
 from reglet.version import __version__
 
 STYLE = Path(__file__).with_name("audit.css")

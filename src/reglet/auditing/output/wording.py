@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from reglet.auditing.results import INDEXING_THRESHOLD, SEARCH_THRESHOLD, Audit, Verdict
 from reglet.evaluation.intervals import Interval
-from reglet.evaluation.output.wording import NO_FIGURE, counted, printable
+from reglet.evaluation.output.wording import NO_FIGURE
+from reglet.text.wording import counted, printable
 
 _LISTED_PAGES, _LISTED_PROBLEMS = 5, 20
 

@@ -18,8 +18,7 @@ from reglet.evaluation.layout.overlaps import Overlaps
 from reglet.evaluation.layout.runs import Canvas
 from reglet.evaluation.layout.shapes import ErrorShape, error_shapes
 from reglet.page import Notice, Page, RegionKind
-
-_NAMED_IDS = 5
+from reglet.text.wording import some_of
 
 
 @dataclass(slots=True)
@@ -137,6 +136,5 @@ def _explain_low_scores(truth: Elements, result: Elements, overlaps: Overlaps, n
 
 def _report_empty_outlines(elements: Elements, level: Level, side: str, notices: list[Notice]) -> None:
     if ids := [elements.items[index].id for index in np.flatnonzero(elements.areas == 0)]:
-        named = ", ".join(ids[:_NAMED_IDS]) + (" and others" if len(ids) > _NAMED_IDS else "")
-        message = f"Left out {len(ids)} {level}(s) of the {side} with no pixel on the page: {named}."
+        message = f"Left out {len(ids)} {level}(s) of the {side} with no pixel on the page: {some_of(ids)}."
         notices.append(Notice("layout-empty-outline", message, ids[0]))

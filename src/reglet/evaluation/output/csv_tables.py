@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 
 from reglet.evaluation.output.target import CSV_SUFFIXES, write_output
-from reglet.evaluation.output.wording import printable
 from reglet.evaluation.results import Estimate, Evaluation
+from reglet.text.wording import printable
 
 
 def write_csv(evaluation: Evaluation, path: str | PathLike[str]) -> None:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from reglet.evaluation.output.wording import printable
+from reglet.text.wording import printable
 
 Element: TypeAlias = etree._Element
 Content: TypeAlias = Element | str

@@ -10,6 +10,7 @@ from reglet.evaluation.output.wording import full_label, interval, label, percen
 from reglet.evaluation.pooling import SEARCHABLE
 from reglet.evaluation.results import Estimate, Estimates, Evaluation, Workflow
 from reglet.evaluation.settings import NORMALISED, VARIANTS
+from reglet.text.wording import counted
 
 _CONFUSIONS = 20
 _NO_ESTIMATE = Estimate(None)
@@ -80,7 +81,7 @@ def groups(evaluation: Evaluation) -> Iterator[Element]:
     settings, series = evaluation.settings, [workflow.name for workflow in evaluation.workflows]
     columns: dict[str, list[tuple[str, list[Estimates]]]] = {}
     for same in zip(*(workflow.groups for workflow in evaluation.workflows), strict=True):
-        name = f"{same[0].value} ({wording.counted(same[0].pages, 'page')})"
+        name = f"{same[0].value} ({counted(same[0].pages, 'page')})"
         columns.setdefault(same[0].column, []).append((name, [group.measures for group in same]))
     for column, rows in columns.items():
         charts = (

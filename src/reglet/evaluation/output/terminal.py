@@ -9,9 +9,10 @@ from rich.text import Text
 
 from reglet.evaluation.measures import LAYOUT_ERROR_LABELS
 from reglet.evaluation.output import wording
-from reglet.evaluation.output.wording import interval, percent, printable
+from reglet.evaluation.output.wording import interval, percent
 from reglet.evaluation.results import Estimate, Evaluation, Workflow
 from reglet.evaluation.settings import NORMALISED
+from reglet.text.wording import counted, printable
 
 _TEXT_RATES = ("cer", "wer", "flexible_accuracy", "bag_count_success")
 _LEVELS = ("region", "line", "word")
@@ -113,7 +114,7 @@ def _notes(evaluation: Evaluation) -> Iterator[str]:
     if len(pages) == 1:
         yield from dict.fromkeys(notice for workflow in workflows for notice in workflow.pages[0].notices)
     elif noted := {page.name for workflow in workflows for page in workflow.pages if page.notices}:
-        yield f"Notices on {wording.counted(len(noted), 'page')}: --html, --csv and --json list them."
+        yield f"Notices on {counted(len(noted), 'page')}: --html, --csv and --json list them."
 
 
 def _figure(estimate: Estimate, sign: str = "") -> str:

@@ -10,17 +10,11 @@ from reglet.evaluation.intervals import ENOUGH_PAGES
 from reglet.evaluation.measures import LAYOUT_ERROR_LABELS, TEXT_LABELS, lower_is_better
 from reglet.evaluation.results import Estimate, Evaluation
 from reglet.evaluation.settings import NORMALISED, VARIANTS, Settings
+from reglet.text.wording import counted, some_of
 
 NO_FIGURE = "–"
-_EXAMPLES = 3
-_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]")
 _GLYPHLESS = regex.compile(r"[\p{C}\p{Z}]")
 _LAYOUT_LABELS = {"score": "Score, all weights 1", "reading_order": "Reading order", **LAYOUT_ERROR_LABELS}
-
-
-def printable(text: object) -> str:
-    """Users' text without the control characters that would steer a terminal or break a document."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def percent(value: float | None, sign: str = "") -> str:
@@ -69,10 +63,6 @@ def present(evaluation: Evaluation, measures: Sequence[str]) -> list[str]:
     return [name for name in measures if any(name in workflow.measures for workflow in evaluation.workflows)]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def overview(evaluation: Evaluation) -> str:
     pages, headline = evaluation.workflows[0].pages, evaluation.settings.headline
     characters, words = (
@@ -86,20 +76,20 @@ def overview(evaluation: Evaluation) -> str:
 def warnings(evaluation: Evaluation) -> Iterator[str]:
     """What a reader must know before trusting the figures."""
     if failures := evaluation.failures:
-        left_out = _some([failure.name for failure in failures])
+        left_out = some_of([failure.name for failure in failures])
         yield f"{counted(len(failures), 'page')} could not be read and count in no figure: {left_out}."
     for workflow in evaluation.workflows:
         if missing := workflow.missing:
             pages = counted(len(missing), "page")
-            yield f"{workflow.name}: no result for {pages}, counted as missed text: {_some(missing)}."
+            yield f"{workflow.name}: no result for {pages}, counted as missed text: {some_of(missing)}."
         if unpaired := [path.name for path in workflow.unpaired]:
             files = counted(len(unpaired), "file")
-            yield f"{workflow.name}: no ground truth for {files}, not scored: {_some(unpaired)}."
+            yield f"{workflow.name}: no ground truth for {files}, not scored: {some_of(unpaired)}."
     pages_scored = evaluation.workflows[0].pages
     if marked := [page.name for page in pages_scored if page.illegible_zones]:
         pages = counted(len(marked), "page")
         effect = ", for which the BnF e-book rates are 0" if evaluation.settings.uses else ""
-        yield f"Illegible zones on {pages}{effect}: {_some(marked)}."
+        yield f"Illegible zones on {pages}{effect}: {some_of(marked)}."
     if not any(page.edits(evaluation.settings.headline).length for page in pages_scored):
         yield "The ground truth holds no text."
     yield from evaluation.notices
@@ -117,10 +107,6 @@ def interval_note(evaluation: Evaluation) -> str:
         return "Figures are per cent."
     rough = f", rough with fewer than {ENOUGH_PAGES} pages" if pages < ENOUGH_PAGES else ""
     return f"Figures are per cent, with 95% intervals{rough}."
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_EXAMPLES]) + (" and others" if len(names) > _EXAMPLES else "")
 
 
 def visible(characters: str) -> str:
