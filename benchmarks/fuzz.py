@@ -20,14 +20,16 @@ import traceback
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import mutations
+import pypdfium2
 from lxml import etree
 from PIL import Image
 
@@ -39,6 +41,7 @@ from reglet.evaluation import output as eval_output
 from reglet.export import BOOK_FORMATS, page_pdf
 from reglet.formats import OUTPUT_FORMATS, read_pages
 from reglet.formats.conversion import convert
+from reglet.formats.plain_text import read_text
 from reglet.formats.schemas import Schemas
 from reglet.formats.validation import validate
 from reglet.imaging.decode import list_frames, read_scan
@@ -107,6 +110,17 @@ class Samples:
                     options = {"compression": "group4"} if mode == "1" else {}
                     LINE.resize((48, 24)).convert(mode).save(path := self._folder / f"p{suffix}", **options)
                     yield Sample(path.name, path.read_bytes(), mutations.changed_bytes, steps)
+        # One with hidden text, and one that draws the other's page as a form.
+        (path := self._folder / "own.pdf").write_bytes(
+            page_pdf(read_text("Ein Wort"), self._folder / "p.png")
+        )
+        with closing(pypdfium2.PdfDocument(path)) as own, closing(pypdfium2.PdfDocument.new()) as outer:
+            sheet = outer.new_page(20, 10)
+            sheet.insert_obj(own.page_as_xobject(0, outer).as_pageobject())
+            sheet.gen_content()
+            outer.save(wrapped := BytesIO())
+        for content in [path.read_bytes(), wrapped.getvalue()] * 4:
+            yield Sample("p.pdf", content, mutations.changed_bytes, steps)
 
     def models(self) -> Iterator[Sample]:
         for task, settings in (

@@ -47,12 +47,30 @@ def test_saved_findings_score_another_use_without_the_delivery(result, tmp_path)
             reglet.audit(saved)
 
 
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("name", []),
+        ("own_right", float("nan")),
+        ("missed", [[[0, 0, "", 9], "a"]]),
+        ("lines", []),
+        ("new", 1),
+    ],
+)
+def test_edited_findings_are_refused(result, tmp_path, field, value):
+    output.save_findings(result.findings, saved := tmp_path / "findings.jsonl.gz")
+    head, page = map(json.loads, gzip.decompress(saved.read_bytes()).splitlines())
+    saved.write_bytes(gzip.compress(f"{json.dumps(head)}\n{json.dumps(page | {field: value})}".encode()))
+    with pytest.raises(InputError, match="damaged"):
+        reglet.audit(saved)
+
+
 def test_a_persons_answers_decide_whatever_the_estimate(result, tmp_path):
     output.write_sheet(result, tmp_path / "sheet.html", words=100)
     (form,) = html.parse(tmp_path / "sheet.html").xpath("//form")
     assert len(form.xpath("fieldset/svg")) == 100 and form.xpath(".//input[@value='none']")
     rows = [
-        f"{form.get('data-sheet')};{number};1;{'Right' if number > 2 else 'wrong'}"
+        f"{form.get('data-sheet')};{number}.0;1;{'Right' if number > 2 else 'wrong'}"
         for number in range(1, 101)
     ]
 

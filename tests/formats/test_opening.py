@@ -40,6 +40,7 @@ def test_the_format_goes_by_content(save, encoding):
         ("a.txt", b"<alto>\n<Layout>", "malformed XML at line 2"),
         ("a.xml", b"", "malformed XML at line 1"),
         ("a.xml", b"only text", "malformed XML at line 1"),
+        ("a.hocr", b"<html><div class='ocr_page'>" + b"<b>a" * 300 + b"</html>", "malformed hOCR"),
         ("a.xml", b"<mets/>", "another kind"),
         ("a.xml", b"<alto/>", "no recognised page"),
         ("a.xml", b"<alto>" + b"<a>" * 5000, "malformed XML"),

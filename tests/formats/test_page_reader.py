@@ -196,3 +196,15 @@ def test_lines_have_one_order_with_or_without_their_outlines(boxes):
     region = f'<TextRegion><Coords points="0,0 300,0 300,200"/>{lines}</TextRegion>'
     source = Source(Path("a.xml"), "page", etree.fromstring(f"<PcGts><Page>{region}</Page></PcGts>"))
     assert source.page(line_outlines=False).text == source.page().text
+
+
+def test_a_lone_number_tells_the_author_only_beside_lines_with_both_layers(from_page):
+    def authors(*layers):
+        texts = (
+            "".join(f'<TextEquiv index="{n}"><Unicode>a</Unicode></TextEquiv>' for n in own) for own in layers
+        )
+        lines = "".join(f"<TextLine>{text}</TextLine>" for text in texts)
+        return [line.author for line in from_page(region("r", lines)).lines]
+
+    assert authors("01", "0", "1") == ["human", "human", "machine"]
+    assert authors("0", "1") == [None, None]

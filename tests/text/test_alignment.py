@@ -60,3 +60,9 @@ def test_adjacent_edits_are_one_difference():
 def test_more_distinct_units_than_fit_below_the_surrogates():
     truth = list(range(60_000))
     assert [edit.truth for edit in align(truth, truth[:56_000] + truth[56_001:])] == [56_000]
+
+
+@given(short, short, short)
+def test_the_distance_is_a_metric(one, two, three):
+    assert distance(one, two) == distance(two, one) <= distance(one, three) + distance(three, two)
+    assert (distance(one, two) == 0) == (one == two)

@@ -51,6 +51,8 @@ def test_a_file_extends_a_profile_or_another_file(tmp_path):
         ('[replace]\n"a" = "aa"', "never end"),
         ('[replace]\n"a" = "b"\n"b" = "a"', "undo or feed"),
         ('[replace]\n"a" = "b"\nlower_case = true', "other settings above"),
+        pytest.param("lower_case = " + "9" * 5000, "not valid TOML", id="long number"),
+        pytest.param(f'extends = "{"x" * 300}"', "no profile", id="long name"),
         ("[replace", "line 1|end of document"),
     ],
 )

@@ -7,7 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 from PIL.TiffImagePlugin import PREFIXES, TiffImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
 from reglet.errors import InputError, RegletError
 from reglet.imaging.arrays import Pixels
@@ -16,7 +20,10 @@ from reglet.imaging.limits import MAX_MEGAPIXELS, check_size
 from reglet.imaging.scan import SIDEWAYS, Scan
 from reglet.page import Notice
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "JPEG2000")
+# Given the name of a format that is not imported yet, Pillow would import all that it has.
+_FORMATS = [
+    kind.format for kind in (JpegImageFile, PngImageFile, WebPImageFile, TiffImageFile, Jpeg2KImageFile)
+]
 _NEW_SUBFILE_TYPE, _SUBFILE_TYPE = 254, 255
 _THUMBNAIL_OR_MASK, _OLD_THUMBNAIL = 0b101, 2
 # Writers state such figures when they do not know the resolution.
