@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import regex
+
 from reglet.training.samples import Fold
 
 _MARKS = (
@@ -27,6 +29,7 @@ _REPLACEMENTS = str.maketrans(
         **dict.fromkeys("’‘ʼ′`´᾽᾿‚", "'"),
         **dict(zip("ﬀﬁﬂﬃﬄﬅﬆĳ", ["ff", "fi", "fl", "ffi", "ffl", "ſt", "st", "ij"], strict=True)),
         **dict(zip("ϑϐϕϰϱϲ⁋‟º⁹˒ʒȝ", "θβφκρς¶“°ꝰꝰꝫꝫ", strict=True)),
+        **dict(zip("⁰¹²³⁴⁵⁶⁷⁸ʳˢᵉⁱ", "012345678rsei", strict=True)),
         "…": "...",
         "\u0304": "\u0303",
         "\u0305": "\u0303",
@@ -38,6 +41,7 @@ _REPLACEMENTS = str.maketrans(
         "\ueedc": "tz",
         "\uf4f9": "ll",
         "\ueada": "ſt",
+        "\ueba1": "ſh",
         "\ueba2": "ſi",
         "\ueba3": "ſl",
         "\ueba5": "ſp",
@@ -59,16 +63,30 @@ _REPLACEMENTS = str.maketrans(
     }
 )
 _KNOWN = frozenset(ALPHABET)
+# A letter of another script that looks the same is a slip of the keyboard or of an uncorrected reading.
+_MIXED_SCRIPTS = regex.compile(
+    r"\p{Latin}\p{M}*[\p{Greek}\p{Cyrillic}]|[\p{Greek}\p{Cyrillic}]\p{M}*\p{Latin}"
+)
+# By habit: what a source writes, and what stands for it here.
+_REWRITES = {
+    "dash-for-hyphen": (r"(?<=\w)—(?=$|\w)", "-"),
+    "quote-for-hyphen": (r"“$", "-"),
+    "capital-for-round-d": (r"(?<=[a-z] )D|(?<=[a-z])D", "d"),
+    "tight-stops": (r"(?<=[^\W\d][:/]|[^\W\d]{2}\.)(?=\w)", " "),
+    # Editors part "quil" into "qu il", where the print has neither gap nor apostrophe.
+    "parted-elisions": (r"(?<=(?:^|\s)(?:[cdijlmnstCDIJLMNST]|[qQ]u)) (?=[aeiouyh])", ""),
+}
 
 
 def conventional(text: str, habits: Sequence[str] = ()) -> str | None:
     """The text in the shipped convention, decomposed; None if it is empty or leaves the alphabet."""
     text = unicodedata.normalize("NFD", unicodedata.normalize("NFD", text).translate(_REPLACEMENTS))
-    text = re.sub(r" (?=[,.;:!?/])", "", " ".join(text.split()))
+    text = re.sub(r" (?=[,.;:!?/)])|(?<=\() ", "", " ".join(text.split()))
+    text = re.sub(r"(?<=[,;!?])(?=[^\W\d])", " ", text)
     text = re.sub(r"(?<=[^\W\d])=(?=$|[^\W\d])|(?<=[^\W\d]) ?-$", "-", text)
-    if "dash-for-hyphen" in habits:
-        text = re.sub(r"(?<=\w)—(?=$|\w)", "-", text)
-    if "no-hyphens" in habits and "-" in text[:-1]:
+    for habit in filter(_REWRITES.__contains__, habits):
+        text = regex.sub(*_REWRITES[habit], text)
+    if ("no-hyphens" in habits and "-" in text[:-1]) or _MIXED_SCRIPTS.search(text):
         return None
     return text if text and "???" not in text and _KNOWN.issuperset(text) else None
 
@@ -85,8 +103,11 @@ def book_folds(texts: Sequence[str], habits: Sequence[str]) -> list[Fold]:
             ("—", "-", 0.002),
         ]
         if whole.count(printed) <= least_share * whole.count(written)
+        or (printed == "ſ" and "long-s-at-times" in habits)
     ]
     folds += [(quote, '"') for quote in "„“”«»"]
+    if "comma-for-virgule" in habits:
+        folds.append(("/", ","))
     if "I-for-J" in habits:
         folds.append(("J", "I"))
     if "u-v" in habits:

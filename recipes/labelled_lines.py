@@ -2,13 +2,14 @@
 
 import pickle
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from recipes.sources import sources
+from recipes.sources import Source, sources
 from reglet.formats import fit_to_size, read_page
 from reglet.formats.scans import ScanFinder
 from reglet.imaging.decode import load_grey
@@ -59,17 +60,21 @@ def _inked(track: Track, ink: np.ndarray) -> Track | None:
     )
 
 
+def scanned_pages(source: Source, work: Path) -> Iterator[tuple[Page, np.ndarray]]:
+    images = source.folder(work) / "data" / "images"
+    finder = ScanFinder(images if images.exists() else None)
+    for path in source.files(work, "*.xml"):
+        page = read_page(path)
+        if scan := finder.find(page, path):
+            grey = load_grey(scan)
+            yield fit_to_size(page, *grey.shape[::-1]), grey
+
+
 def main() -> None:
     work, network = Path(sys.argv[1]), Network(read_model(Path(sys.argv[2]), "layout"))
     (work / "labelled").mkdir(exist_ok=True)
     for source in sources("regions"):
-        images = source.folder(work) / "data" / "images"
-        samples, finder = [], ScanFinder(images if images.exists() else None)
-        for path in source.files(work, "*.xml"):
-            page = read_page(path)
-            if scan := finder.find(page, path):
-                pyramid = Pyramid(load_grey(scan))
-                samples.append(label(fit_to_size(page, pyramid.width, pyramid.height), pyramid, network))
+        samples = [label(page, Pyramid(grey), network) for page, grey in scanned_pages(source, work)]
         (work / "labelled" / f"{source.name}.pickle").write_bytes(pickle.dumps(samples))
         print(f"{source.name}: {len(samples)} pages, {sum(len(sample.tracks) for sample in samples)} lines")
 

@@ -3,6 +3,7 @@
 import pickle
 import re
 import sys
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -50,7 +51,7 @@ def scan_of(path: Path) -> Path | None:
     if path.parent.name == "OCR-D-GT-PAGE":
         return next(path.parent.with_name("OCR-D-IMG").glob(f"*{path.stem[-8:]}.*"), None)
     folder = path.parent.with_name("images") if path.parent.name == "xml" else path.parent
-    endings = [*IMAGE_SUFFIXES, ".tif.jpeg"]
+    endings = [*IMAGE_SUFFIXES, ".JPG", ".tif.jpeg"]
     return next(filter(Path.exists, (folder / (path.stem + ending) for ending in endings)), None)
 
 
@@ -101,6 +102,11 @@ def prepare(source: Source, work: Path) -> None:
     target.parent.mkdir(exist_ok=True)
     target.write_bytes(pickle.dumps((lines, pages)))
     print(f"{source.name}: {len(books)} books, {len(pages)} pages, {len(lines)} lines", flush=True)
+
+
+def is_held_out(text: str) -> bool:
+    """True of about one line in a hundred, which no model learns from."""
+    return zlib.crc32(text.encode()) % 100 == 0
 
 
 def load(source: Source, work: Path) -> tuple[list[LineSample], list[PageSample]]:

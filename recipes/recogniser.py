@@ -1,12 +1,11 @@
 """Train the shipped recogniser. Usage: python -m recipes.recogniser WORK"""
 
 import random
-import zlib
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from recipes import initials, real_data, synthetic_lines
+from recipes import initials, read_lines, real_data, screening, synthetic_lines
 from recipes.cards import shipped_card
 from recipes.convention import ALPHABET
 from recipes.run import Run
@@ -19,8 +18,8 @@ from reglet.training.recogniser_net import RecogniserNet
 from reglet.training.recogniser_training import Learner, batches, error_rate, read_sample
 from reglet.training.samples import LineSample, sample_from_strip
 
-_SYNTHETIC_SHARE = 0.27
-_INITIALS_SHARE = 0.035
+# Lines drawn for each transcribed one. The last is for each source.
+_SYNTHETIC, _INITIALS, _MODEL_LABELLED = 0.33, 0.05, 0.05
 _WIDEST = 1500
 _MIRRORED_SHARE, _MIRRORED_LINES = 0.01, 3000
 
@@ -30,21 +29,18 @@ def split_lines(work: Path) -> tuple[list[LineSample], dict[str, list[LineSample
     training, held_out = [], {}
     for source in sources("lines", "pages"):
         lines = [line for line in real_data.load(source, work)[0] if "???" not in line.text]
-        held = [zlib.crc32(line.text.encode()) % 100 == 0 for line in lines]
+        held = [real_data.is_held_out(line.text) for line in lines]
         held_out[source.name] = [line for line, out in zip(lines, held, strict=True) if out][:100]
+        kept = [line for line, out in zip(lines, held, strict=True) if not out]
         training += [
             replace(line, weight=line.weight * source.weight)
-            for line, out in zip(lines, held, strict=True)
-            if not out
+            for line in screening.screened(kept, source, work)
         ]
-    synthetic = synthetic_lines.load(work)
-    weight = (
-        sum(line.weight for line in training) * _SYNTHETIC_SHARE / (1 - _SYNTHETIC_SHARE) / len(synthetic)
-    )
-    training += [replace(line, weight=weight) for line in synthetic]
-    capitals = initials.load(work)
-    weight = sum(line.weight for line in training) * _INITIALS_SHARE / len(capitals)
-    training += [replace(line, weight=weight) for line in capitals]
+    real = sum(line.weight for line in training)
+    others = [(synthetic_lines.load(work), _SYNTHETIC), (initials.load(work), _INITIALS)]
+    others += [(lines, _MODEL_LABELLED) for lines in read_lines.load(work).values()]
+    for lines, amount in others:
+        training += [replace(line, weight=real * amount / len(lines)) for line in lines]
     training = [line for line in training if natural_width(line) < _WIDEST]
     return training + _shining_through(training), held_out
 

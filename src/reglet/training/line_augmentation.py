@@ -38,6 +38,8 @@ def augmented(sample: LineSample, width: int, stretch: float, rng: random.Random
         strip = _cropped_closely(strip, rng)
     if rng.random() < 0.2:
         strip = _respaced(strip, rng)
+    if rng.random() < 0.3:
+        strip = _damaged(strip, rng)
     left, right = rng.randint(0, 12), rng.randint(0, 12)
     strip = strip[:, left : strip.shape[1] - right]
     along = min(
@@ -95,6 +97,18 @@ def _respaced(strip: Pixels, rng: random.Random) -> Pixels:
     inked[:20] = inked[-20:] = True
     kept = np.floor(np.cumsum(np.where(inked, 1, rng.uniform(0.4, 0.8))))
     return np.ascontiguousarray(strip[:, np.diff(kept, prepend=0) > 0])
+
+
+def _damaged(strip: Pixels, rng: random.Random) -> Pixels:
+    """Parts of letters fail to print, or fill with ink, so that the rest of the word has to tell them."""
+    for _ in range(rng.randint(1, 1 + strip.shape[1] // 120)):
+        x, y = rng.randrange(strip.shape[1]), round(rng.gauss(STORED.centre, 0.35 * STORED.body))
+        patch = strip[max(0, y - rng.randint(2, 6)) : y + rng.randint(2, 6), x : x + rng.randint(4, 12)]
+        if patch.size and rng.random() < 0.3:
+            patch[:] = cv2.dilate(patch, np.ones((3, 3), np.uint8))
+        else:
+            patch[:] = patch * rng.uniform(0, 0.35)
+    return strip
 
 
 def _grain(kind: int, width: int, rng: random.Random) -> Pixels:
