@@ -5,6 +5,7 @@
 
 import errno
 import os
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,9 @@ PathName = str | os.PathLike[str]
 #: One path or several.
 Inputs = PathName | Iterable[PathName]
 MAX_FILE_BYTES = 200_000_000
+# What Windows answers when a file is open in another program or thread: "access denied", "sharing violation".
+_IN_USE = (5, 32)
+_SECONDS_BEFORE_RETRIES = (0.01, 0.03, 0.1, 0.3, 0.6)
 
 
 class DiskFullError(OutputError):
@@ -56,7 +60,25 @@ def write_error(error: OSError, path: str | Path) -> OutputError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         cause = f"cannot be written, as the disk is full ({error.strerror})"
         return DiskFullError(cause, path, "Free some space, and run the command again.")
-    return OutputError(f"cannot be written ({error.strerror})", path, "Check the folder and its permissions.")
+    advice = "Close it in other programs, or check" if _is_in_use(error) else "Check"
+    cause = f"cannot be written ({error.strerror})"
+    return OutputError(cause, path, f"{advice} the folder and its permissions.")
+
+
+def _is_in_use(error: OSError) -> bool:
+    return getattr(error, "winerror", None) in _IN_USE
+
+
+def replace_file(source: str | Path, target: str | Path) -> None:
+    """On Windows, virus scanners, indexers and readers hold files for a moment, which is waited out."""
+    for seconds in _SECONDS_BEFORE_RETRIES:
+        try:
+            return os.replace(source, target)
+        except OSError as error:
+            if not _is_in_use(error):
+                raise
+        time.sleep(seconds)
+    return os.replace(source, target)
 
 
 def partial_file(path: str | Path, tag: str) -> str:
@@ -71,7 +93,7 @@ def open_atomically(path: str | Path, tag: str = "") -> Iterator[BinaryIO]:
     try:
         with open(partial, "wb") as file:
             yield file
-        os.replace(partial, path)
+        replace_file(partial, path)
     except BaseException as error:
         with suppress(OSError):
             os.unlink(partial)

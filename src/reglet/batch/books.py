@@ -15,7 +15,7 @@ from reglet.batch.plan import Entry, Plan
 from reglet.batch.scratch import Scratch
 from reglet.batch.stamps import Stamp, content_of, digest, state_of
 from reglet.errors import OutputError, RegletError
-from reglet.files import DiskFullError, write_error
+from reglet.files import DiskFullError, replace_file, write_error
 from reglet.page import Notice
 
 
@@ -111,7 +111,7 @@ class Books:
             self._target.announce(
                 binding.name, binding.stamp, {binding.suffix: checksum}, missing=binding.missing
             )
-            binding.partial.replace(binding.path)
+            replace_file(binding.partial, binding.path)
             return _bound(binding, notices)
         except OSError as error:
             return _failed(binding, write_error(error, binding.path))

@@ -17,6 +17,7 @@ class ReadingOptions(TypedDict, total=False):
     layout_model: str | PathLike[str] | None
     typography: str | PathLike[str] | None
     corrector: str | PathLike[str] | None
+    alternatives: bool
     max_megapixels: float
     single_region: bool
     split: bool

@@ -23,7 +23,7 @@ from reglet.errors import RegletError
 
 _START = "import sys; sys.path[:] = sys.argv[2:]; from reglet.batch.workers import serve; serve(sys.argv[1])"
 # Workers fill the cores by themselves. More threads in each would only spin.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 # Pages have many objects and next to no cycles, so garbage is better sought between tasks.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -45,7 +45,9 @@ def serve(preload: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Whatever a library prints must not mix with the answers.
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    os.dup2(
+        2 if sys.stderr else os.open(os.devnull, os.O_WRONLY), 1
+    )  # A program with a window may have none.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     import_module(preload)
     gc.freeze()  # Modules live to the end, so searching them for garbage is a waste.

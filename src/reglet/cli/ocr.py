@@ -11,9 +11,9 @@ import typer
 
 from reglet.cli.ocr_options import collections, intake_options, output_options, reading_options
 from reglet.cli.option_groups import with_groups
-from reglet.cli.outcomes import counted, printable
 from reglet.cli.progress import progress_bar
 from reglet.errors import ExitCode
+from reglet.text.wording import counted, printable
 
 if TYPE_CHECKING:
     from reglet.batch.run import Intake, Output, Totals

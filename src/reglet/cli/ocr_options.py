@@ -63,6 +63,9 @@ def reading_options(
     layout_model: Annotated[Path | None, _reading(help="A layout model of your own.")] = None,
     typography: Annotated[Path | None, _reading(help="A model that labels words' styles.")] = None,
     corrector: Annotated[Path | None, _reading(help="Settle doubtful letters by its language model.")] = None,
+    alternatives: Annotated[
+        bool, _reading("--alternatives", help="Record in PAGE what else each doubtful letter might be.")
+    ] = False,
     max_megapixels: Annotated[float, _reading(min=0, help="Refuse larger images.")] = MAX_MEGAPIXELS,
     engine: Annotated[
         list[str] | None,
