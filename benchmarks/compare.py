@@ -6,6 +6,7 @@ is charged the CPU time of all its processes. Needs tesserocr and scipy.
 """
 
 import argparse
+import compileall
 import csv
 import os
 import runpy
@@ -15,14 +16,16 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import NamedTuple
 from unicodedata import normalize
 
+import reglet
 from reglet.text.alignment import align
 from reglet.text.normalisation import load_profile
 
-_REGLET = [sys.executable, "-m", "reglet", "ocr"]
+REGLET = [sys.executable, "-m", "reglet"]
+_REGLET = [*REGLET, "ocr"]
 _TESSERACT = [sys.executable, str(Path(__file__).with_name("tesseract_peer.py"))]
 # Private-use ligatures that hold a long s. The profile spells out the rest.
 _LONG_S_LIGATURES = dict(
@@ -37,11 +40,16 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command: list[object]) -> Cost:
+def compile_reglet() -> None:
+    """As installing it does. Where Python may not cache bytecode, each start would compile it anew."""
+    compileall.compile_dir(Path(reglet.__file__).parent, quiet=1)
+
+
+def measure(command: list[object], may_fail: bool = False) -> Cost:
     started = time.monotonic()
-    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if status and not may_fail:
         sys.exit(f"Failed: {command}")
     peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, peak)
@@ -118,20 +126,41 @@ def print_scaling(bench: Path, work: Path) -> None:
     print(f"A worker's peak memory on layout/newspapers: {peak:.0f} MB")
 
 
+def print_cold_start(bench: Path, work: Path) -> None:
+    """Each of five pages in a process of its own. Tesseract gets the better of one thread and all."""
+    walls = []
+    for page in sorted((bench / "pages" / "one_book").glob("*.jpg"))[::5]:
+        command = [
+            "tesseract",
+            page,
+            work / "cold",
+            "--tessdata-dir",
+            bench / "tessdata",
+            "-l",
+            "german_print",
+        ]
+        theirs = min(measure([*limit, *command]).wall for limit in ((), ("env", "OMP_THREAD_LIMIT=1")))
+        walls.append((measure([*_REGLET, page, "-o", work / "cold"]).wall, theirs))
+    ours, theirs = map(median, zip(*walls, strict=True))
+    print(f"\nOne book page from a cold start, median wall time: {ours:.2f} s, tesseract {theirs:.2f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("bench", type=Path)
-    parser.add_argument("--parts", default="lines,pages,scaling", help="also: scripts")
+    parser.add_argument("--parts", default="lines,pages,cold,scaling", help="also: scripts")
     parser.add_argument("--no-tesseract", dest="tesseract", action="store_false")
     parser.add_argument("--keep", type=Path, help="an empty folder in which to keep the results")
     options, extra = parser.parse_known_args()
     options.extra = extra
+    compile_reglet()
     with tempfile.TemporaryDirectory() as temporary:
         work = options.keep or Path(temporary)
         for part in options.parts.split(","):
-            print_scaling(options.bench, work) if part == "scaling" else compare(part, options, work)
+            special = {"cold": print_cold_start, "scaling": print_scaling}.get(part)
+            special(options.bench, work) if special else compare(part, options, work)
             for name in ("fraktur19", "early") if part == "lines" else ():
                 print_recall_of_s(options.bench / "lines" / name, work / "reglet" / "lines" / name)
 

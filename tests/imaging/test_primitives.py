@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reglet.imaging import filters
 from reglet.imaging.ink import otsu_threshold, to_ink
+from reglet.imaging.leaf import Leaf
 from reglet.imaging.patches import find_patches, without_holes
 from reglet.imaging.polygons import area_of, axis_of, convex_outline
 from reglet.imaging.pyramid import Pyramid
@@ -73,7 +74,16 @@ def test_levels(grey):
     assert to_ink(grey.T, (30, 200)) == pytest.approx(((200.0 - grey.T) * 1.5).clip(0, 255), abs=0.51)
 
 
-@pytest.mark.parametrize("ys", [[200, 200], [150, 260], [200, 190, 215, 205]])
+@pytest.mark.parametrize("degrees", [0.2, -3, 44, -45, 100, -172])
+def test_turning(degrees):
+    leaf = Leaf.of(SMOOTH)
+    matrix, size = leaf.turning(degrees)
+    turned = leaf.turned(degrees).grey
+    expected = cv2.warpAffine(SMOOTH, matrix, size, flags=cv2.INTER_CUBIC, borderValue=(int(turned[0, 0]),))
+    assert cv2.absdiff(turned, expected).mean() < 0.7
+
+
+@pytest.mark.parametrize("ys", [[200, 200], [200, 205], [150, 260], [200, 190, 215, 205]])
 @pytest.mark.parametrize("body", [11, 27, 40])
 def test_a_strip_shows_the_places_that_its_frame_names(ys, body):
     track = Track(np.linspace(100, 800, len(ys)), np.array(ys, float), body)

@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 
 from reglet.imaging.arrays import Floats, Pixels
-from reglet.imaging.resampling import Resampling, meshed, quarter_turned, warped
+from reglet.imaging.resampling import Resampling, meshed, quarter_turned
+from reglet.imaging.turning import turned
 from reglet.page import Box, Line, Notice, Page, Points, Region, Word
 
 
@@ -50,14 +51,15 @@ class Leaf:
         return matrix, (width, height)
 
     def turned(self, degrees: float) -> Self:
+        quarters = 90 * round(degrees / 90)
+        if quarters and degrees != quarters:
+            return self.turned(quarters).turned(degrees - quarters)
         matrix, size = self.turning(degrees)
-        if degrees % 90:
-            # The matrix counts from the centre of the first pixel, and Pillow from its corner.
-            back = matrix[:, :2].T
-            to_source = np.column_stack((back, 0.5 - back @ (matrix[:, 2] + 0.5)))
-            grey = warped(self.grey, to_source, size, self._paper(), Resampling.BICUBIC)
+        if degrees == quarters:
+            grey = quarter_turned(self.grey, quarters)
         else:
-            grey = quarter_turned(self.grey, int(degrees))
+            back = matrix[:, :2].T
+            grey = turned(self.grey, np.column_stack((back, -back @ matrix[:, 2])), size, self._paper())
         leaf = self._then(grey, lambda points: (points - matrix[:, 2]) @ matrix[:, :2])
         return replace(leaf, orientation=self.orientation + degrees)
 

@@ -68,16 +68,6 @@ def _mixed(first: Pixels, second: Pixels, steps: Pixels) -> Pixels:
     return values
 
 
-def warped(
-    grey: Pixels, to_source: Floats, size: tuple[int, int], outside: int, method: Resampling
-) -> Pixels:
-    """`to_source` is the affine matrix that takes the result's coordinates to the picture's."""
-    matrix = to_source.ravel().tolist()
-    return np.asarray(
-        Image.fromarray(grey).transform(size, Image.Transform.AFFINE, matrix, method, 1, outside)
-    )
-
-
 def meshed(
     grey: Pixels, columns: list[int], rows: list[int], sources: Floats, outside: int, method: Resampling
 ) -> Pixels:
