@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 import reglet
+from reglet.errors import InputError
 from reglet.evaluation.flexible import MAX_LINE_LENGTH, SETTINGS, Search, count_flexible
 
 lines = st.lists(st.text("abc ", min_size=1, max_size=9).map(str.strip).filter(bool), max_size=5)
@@ -64,3 +66,9 @@ def test_a_page_past_the_limit_keeps_its_other_figures(files):
     assert "raw.flexible_accuracy" not in workflow.measures
     assert "raw.cer" in workflow.measures
     assert "flexible accuracy takes at most" in workflow.pages[0].notices[0]
+
+
+def test_many_paragraphs_are_refused_before_they_are_matched():
+    truth = "\n".join("a" * length for length in range(2, MAX_LINE_LENGTH, 2))
+    with pytest.raises(InputError, match="as long as paragraphs"):
+        count_flexible(truth, truth + "b")

@@ -15,12 +15,14 @@ import numpy as np
 
 from reglet.errors import InputError
 from reglet.evaluation.counts import Counts, Rates
-from reglet.evaluation.flexible_windows import POSITIONS, PairTable
+from reglet.evaluation.flexible_windows import POSITIONS, PairTable, steps_for
 from reglet.text.alignment import distance, encode
 from reglet.text.graphemes import graphemes
 
 MAX_LINES = 5000
 MAX_LINE_LENGTH = 1000
+#: About a minute. Many long lines of unlike lengths take far longer than their number suggests.
+_MAX_STEPS = 2e10
 
 
 class Search(StrEnum):
@@ -56,19 +58,23 @@ class FlexibleCounts(Counts):
 def count_flexible(truth: str, result: str, search: Search = Search.FULL) -> FlexibleCounts:
     sides = [[graphemes(line) for line in text.split("\n") if line] for text in (truth, result)]
     if max(map(len, sides)) > MAX_LINES or max(map(len, chain(*sides)), default=0) > MAX_LINE_LENGTH:
-        raise InputError(
-            f"flexible accuracy takes at most {MAX_LINES:,} lines of {MAX_LINE_LENGTH:,} characters",
-            advice="Give one printed line per line and one page per file, or leave this measure out.",
-        )
+        raise _too_much(f"{MAX_LINES:,} lines of {MAX_LINE_LENGTH:,} characters")
     space, *lines = encode(" ", *chain(*sides))
     truth_lines, result_lines = lines[: len(sides[0])], lines[len(sides[0]) :]
     best = distance("".join(truth_lines), "".join(result_lines))
     if best and truth_lines and result_lines:
+        if steps_for(truth_lines, result_lines) > _MAX_STEPS:
+            raise _too_much("about 200 lines that are as long as paragraphs")
         table = PairTable(truth_lines, result_lines)
         # The fast setting goes first: its total lets most others be given up early.
         for weights in dict.fromkeys(SETTINGS[Search.FAST] + SETTINGS[search]):
             best = _Matching(table, weights, space).errors(truth_lines, result_lines, give_up_at=best)
     return FlexibleCounts(sum(map(len, truth_lines)), best)
+
+
+def _too_much(limit: str) -> InputError:
+    advice = "Give one printed line per line and one page per file, or leave this measure out."
+    return InputError(f"flexible accuracy takes at most {limit}", advice=advice)
 
 
 class _Pool:

@@ -16,6 +16,16 @@ _WINDOWS_AT_ONCE = 50_000
 Integers = NDArray[np.int32]
 
 
+def steps_for(first: Sequence[str], second: Sequence[str]) -> int:
+    """The work of a `PairTable`. A step compares one character with up to 64."""
+    (lengths, counts), (others, other_counts) = (
+        np.unique(list(map(len, side)), return_counts=True) for side in (first, second)
+    )
+    shorter = np.minimum.outer(lengths, others)
+    steps = (abs(lengths[:, None] - others) + 1) * shorter * (shorter // 64 + 1)
+    return int(counts @ steps @ other_counts)
+
+
 def _slide(shorter: Sequence[str], longer: Sequence[str]) -> Integers:
     """Slide each of the equally long `shorter` texts along each of the `longer`."""
     size = len(shorter[0])

@@ -12,37 +12,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from reglet.text.alignment import align, differences
-from reglet.text.hyphens import split_hyphen
-from reglet.text.keys import Gap, Keyed, keys_of
+from reglet.text.keys import Gap, Keyed
+from reglet.text.spans import ALONE, ANCHOR_LENGTH, BAND, SHORT_ALONE, SHORT_LINE, Span, SpanFinder
 
-#: Longer lines are not looked for, as the work for one grows with the cube of its length.
-MAX_LINE = 500
-
-_SEED = 4
-_COMMON_SEED = 60
-_BAND = 8
-_ANCHOR_LENGTH = 12
-# The likeness that a match needs: on its own, beside a placed line, and between two.
-_ALONE, _BESIDE, _BETWEEN = 0.72, 0.6, 0.4
-_SHORT_LINE, _SHORT_ALONE = 6, 0.8
+# The likeness that a match needs beside a placed line, and between two.
+_BESIDE, _BETWEEN = 0.6, 0.4
 # So many letters in a row that one side lacks are a word left out or put in, not a misreading.
 _MISSING_WORD = 5
-# In edits: what it costs to begin or end a line at each kind of `Gap`.
-_CUT = (0.0, 0.1, 0.2, 1.3, 2.5, 1000.0)
-_CUT_AT_HYPHEN = 0.4
 _OFF_THE_ROW = 3.0
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    likeness: float
 
 
 @dataclass(frozen=True)
@@ -66,27 +48,15 @@ def place(transcription: str, readings: Sequence[str]) -> Placement:
     return Placement(texts, [placer.source.text(*gap) for gap in placer.free_stretches()])
 
 
-class _Placer:
-    def __init__(self, source: Keyed, readings: Sequence[str]) -> None:
-        self.source = source
-        self.lines = [keys if len(keys := keys_of(reading)) <= MAX_LINE else "" for reading in readings]
-        self.is_broken = [bool(split_hyphen(keys)[1]) for keys in self.lines]
-        seeds = defaultdict(list)
-        for position in range(len(source.keys) - _SEED + 1):
-            seeds[source.keys[position : position + _SEED]].append(position)
-        self.guesses = [_likely_starts(keys, seeds) for keys in self.lines]
-        self.spans: dict[int, Span] = {}
-        self.taken = bytearray()
-        self.off_the_row = 0.0
-
+class _Placer(SpanFinder):
     def run(self, off_the_row: float = 0.0) -> None:
         self.spans, self.taken, self.off_the_row = {}, bytearray(len(self.source.keys)), off_the_row
         self._place_anchors()
         self._grow(list(self.spans))
         for line in range(len(self.lines)):
-            if line not in self.spans and (found := self._matches(line)):
+            if line not in self.spans and (found := self.matches(line)):
                 # Of repeated passages, the first that is free.
-                self._take(line, max(found, key=lambda span: (round(span.likeness, 1), -span.start)))
+                self.take(line, max(found, key=lambda span: (round(span.likeness, 1), -span.start)))
                 self._grow([line])
         self._fill_single_gaps()
         self._match_whole_rows()
@@ -113,14 +83,14 @@ class _Placer:
     def _place_anchors(self) -> None:
         anchors = []
         for line, keys in enumerate(self.lines):
-            found = sorted(self._matches(line), key=lambda span: -span.likeness)
+            found = sorted(self.matches(line), key=lambda span: -span.likeness)
             rivals = [span for span in found[1:] if abs(span.start - found[0].start) > len(keys) // 2]
-            if len(keys) >= _ANCHOR_LENGTH and found and not (rivals and found[0][2] - rivals[0][2] < 0.1):
+            if len(keys) >= ANCHOR_LENGTH and found and not (rivals and found[0][2] - rivals[0][2] < 0.1):
                 anchors.append((line, found[0]))
         for line, span in sorted(anchors, key=lambda anchor: -anchor[1].likeness):
-            fitted = span if self._is_free(span) else self._fit(line, span.start)
-            if fitted and fitted.likeness >= _ALONE:
-                self._take(line, fitted)
+            fitted = span if self.is_free(span) else self.fit(line, span.start)
+            if fitted and fitted.likeness >= ALONE:
+                self.take(line, fitted)
 
     def _grow(self, placed: list[int]) -> None:
         """Place the neighbours of placed lines next to them, the best fits first."""
@@ -132,20 +102,20 @@ class _Placer:
             placed = []
             if waiting:
                 _, line, span = heapq.heappop(waiting)
-                if line not in self.spans and self._is_free(span):
-                    self._take(line, span)
+                if line not in self.spans and self.is_free(span):
+                    self.take(line, span)
                     placed = [line]
 
     def _beside(self, line: int) -> Iterator[tuple[int, Span]]:
         for other in (line + 1, line - 1):
             if other in self.spans or not 0 <= other < len(self.lines) or not (keys := self.lines[other]):
                 continue
-            span = self._fit(
+            span = self.fit(
                 other, self.spans[line].end if other > line else self.spans[line].start - len(keys)
             )
-            if span and span.likeness >= (_BESIDE if len(keys) >= _SHORT_LINE else _SHORT_ALONE):
+            if span and span.likeness >= (_BESIDE if len(keys) >= SHORT_LINE else SHORT_ALONE):
                 far_edge = self.source.gaps[span.end if other > line else span.start]
-                if len(keys) >= _SHORT_LINE or far_edge <= Gap.HYPHEN:
+                if len(keys) >= SHORT_LINE or far_edge <= Gap.HYPHEN:
                     yield other, span
 
     def _fill_single_gaps(self) -> None:
@@ -154,9 +124,9 @@ class _Placer:
             if line not in self.spans and line - 1 in self.spans and line + 1 in self.spans:
                 start, end = self.spans[line - 1].end, self.spans[line + 1].start
                 if keys and 0.6 * len(keys) <= end - start <= 1.6 * len(keys):
-                    span = self._span(line, start, end)
-                    if span.likeness >= _BETWEEN and self._is_free(span):
-                        self._take(line, span)
+                    span = self.span(line, start, end)
+                    if span.likeness >= _BETWEEN and self.is_free(span):
+                        self.take(line, span)
 
     def _match_whole_rows(self) -> None:
         """Page numbers and the like are too short to search for, but may be all that a row has left."""
@@ -164,14 +134,14 @@ class _Placer:
         for start, end in self.free_stretches():
             cuts = [start, *(at for at in range(start + 1, end) if self.source.gaps[at] is Gap.ROW), end]
             for row in pairwise(cuts):
-                if row[1] - row[0] <= _ANCHOR_LENGTH and max(self.source.gaps[at] for at in row) <= Gap.SPACE:
+                if row[1] - row[0] <= ANCHOR_LENGTH and max(self.source.gaps[at] for at in row) <= Gap.SPACE:
                     rows[self.source.keys[slice(*row)]].append(row)
         for line, keys in enumerate(self.lines):
-            if line in self.spans or not 0 < len(keys) <= _ANCHOR_LENGTH:
+            if line in self.spans or not 0 < len(keys) <= ANCHOR_LENGTH:
                 continue
             scorer = Levenshtein.normalized_similarity
-            if found := process.extractOne(keys, rows.keys(), scorer=scorer, score_cutoff=_ALONE):
-                self._take(line, self._span(line, *rows[found[0]].pop(0)))
+            if found := process.extractOne(keys, rows.keys(), scorer=scorer, score_cutoff=ALONE):
+                self.take(line, self.span(line, *rows[found[0]].pop(0)))
                 if not rows[found[0]]:
                     del rows[found[0]]
 
@@ -183,93 +153,20 @@ class _Placer:
             if right - left >= _MISSING_WORD or is_own_row:
                 continue
             costs = {
-                cut: round(self._cost(first, start, cut) + self._edits(second, cut, end), 3)
-                for cut in range(max(start + 1, left - _BAND), min(end, right + _BAND))
+                cut: round(self.cost(first, start, cut) + self.edits(second, cut, end), 3)
+                for cut in range(max(start + 1, left - BAND), min(end, right + BAND))
             }
             cut = min(costs, key=costs.__getitem__)
             if left < right and costs[left] == costs[right] == costs[cut]:
                 continue  # Nothing tells to which of the two they belong.
-            self._take(first, self._span(first, start, cut))
-            self._take(second, self._span(second, cut, end))
+            self.take(first, self.span(first, start, cut))
+            self.take(second, self.span(second, cut, end))
 
     def _lacks_a_word(self, line: int, span: Span) -> bool:
         return any(
             abs((true.stop - true.start) - (read.stop - read.start)) >= _MISSING_WORD
             for true, read in _joined_differences(self.source.keys[span.start : span.end], self.lines[line])
         )
-
-    def _matches(self, line: int) -> list[Span]:
-        least = _ALONE if len(self.lines[line]) >= _ANCHOR_LENGTH else _SHORT_ALONE
-        spans = (self._fit(line, start) for start in self.guesses[line])
-        return [span for span in spans if span and span.likeness >= least]
-
-    def _fit(self, line: int, start: int) -> Span | None:
-        """The free span near `start` that the line fits best."""
-        length = len(self.lines[line])
-        reach, middle = 4 + length // 4, start + length // 2
-        if not 0 <= middle < len(self.taken) or self.taken[middle]:
-            return None
-        low, high = max(0, start - reach), min(len(self.taken), start + length + reach)
-        low = max(low, self.taken.rfind(1, low, middle) + 1)
-        high = high if (blocked := self.taken.find(1, middle, high)) < 0 else blocked
-        start = max(start, low)
-        for _ in range(2):
-            _, end = min(
-                (self._cost(line, start, at), at) for at in range(max(middle, high - 2 * reach) + 1, high + 1)
-            )
-            _, start = min(
-                (self._cost(line, at, end), at) for at in range(low, min(middle, low + 2 * reach) + 1)
-            )
-        return self._span(line, start, end)
-
-    def _cost(self, line: int, start: int, end: int) -> float:
-        begins_broken = line > 0 and self.is_broken[line - 1]
-        return (
-            self._edits(line, start, end)
-            + self._cut(start, begins_broken)
-            + self._cut(end, self.is_broken[line])
-        )
-
-    def _cut(self, position: int, after_hyphen: bool) -> float:
-        gap = self.source.gaps[position]
-        if after_hyphen and gap is Gap.HYPHEN:
-            return 0.0
-        if after_hyphen and gap is Gap.BETWEEN_LETTERS:
-            # The hyphen may be a misread last letter, or a speck.
-            leaves_one_letter = self.source.gaps[position + 1] not in (gap, Gap.IN_LIGATURE)
-            return _CUT_AT_HYPHEN + leaves_one_letter + self.off_the_row / 4
-        return _CUT[gap] + self.off_the_row * (gap is not Gap.ROW)
-
-    def _edits(self, line: int, start: int, end: int) -> int:
-        keys = self.source.keys[start:end]
-        if self.is_broken[line] and self.source.gaps[end] is Gap.BETWEEN_LETTERS:
-            keys += "-"
-        return Levenshtein.distance(self.lines[line], keys)
-
-    def _span(self, line: int, start: int, end: int) -> Span:
-        return Span(start, end, 1 - self._edits(line, start, end) / max(len(self.lines[line]), end - start))
-
-    def _is_free(self, span: Span) -> bool:
-        return self.taken.find(1, span.start, span.end) < 0
-
-    def _take(self, line: int, span: Span) -> None:
-        self.spans[line] = span
-        self.taken[span.start : span.end] = b"\1" * (span.end - span.start)
-
-
-def _likely_starts(keys: str, seeds: dict[str, list[int]]) -> list[int]:
-    """Where the line would begin, going by the places of its rarer runs of letters."""
-    if len(keys) < _SHORT_LINE:
-        return []
-    places = [(seeds.get(keys[at : at + _SEED], ()), at) for at in range(len(keys) - _SEED + 1)]
-    rarest = sorted((place for place in places if place[0]), key=lambda place: len(place[0]))
-    bands = defaultdict(list)
-    for rank, (positions, at) in enumerate(rarest):
-        if rank < _BAND or len(positions) <= _COMMON_SEED:
-            for position in positions[: 4 * _COMMON_SEED]:
-                bands[(position - at) // _BAND].append(position - at)
-    best = heapq.nlargest(4, bands.values(), key=len)
-    return [sorted(starts)[len(starts) // 2] for starts in best if 3 * len(starts) > len(best[0])]
 
 
 def _joined_differences(true: str, read: str) -> list[tuple[slice, slice]]:
