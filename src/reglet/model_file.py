@@ -16,8 +16,8 @@ from reglet.archive import opened_archive, sha256_of, write_archive
 from reglet.errors import ModelError
 from reglet.files import Inputs, as_paths
 
-Task = Literal["recognition", "layout", "roles", "typography", "upscaling", "language"]
-SHIPPED_TASKS: tuple[Task, ...] = ("recognition", "layout", "roles", "language", "upscaling")
+Task = Literal["recognition", "layout", "roles", "typography", "upscaling", "language", "ngrams"]
+SHIPPED_TASKS: tuple[Task, ...] = ("recognition", "layout", "roles", "language", "upscaling", "ngrams")
 _NEEDED: dict[str, dict[str, type]] = {
     "recognition": {"alphabet": str},
     "typography": {"alphabet": str, "styles": dict},

@@ -92,7 +92,8 @@ def _page(record: dict[str, Any]) -> PageFindings:
 
 def _checked(kind: type[Record], stated: dict[str, Any], **ready: object) -> Record:
     """A dataclass of the `ready` fields, and of the stated ones if they have their declared types."""
-    return kind(**ready, **{n: _check(kind, n)(value) for n, value in stated.items() if n not in ready})
+    declared: type = kind
+    return kind(**ready, **{n: _check(declared, n)(value) for n, value in stated.items() if n not in ready})
 
 
 @cache

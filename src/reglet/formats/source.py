@@ -149,7 +149,7 @@ def _parse_html(data: bytes, path: Path) -> Element:
     parser = etree.HTMLParser(remove_comments=True, remove_pis=True)
     root = etree.fromstring(text, parser)
     # The parser gives up without raising, as on too many open tags.
-    for error in parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    for error in parser.error_log.filter_from_fatals():
         raise InputError(f"malformed hOCR at line {error.line}: {error.message}", path, "Export it again.")
     return root
 
