@@ -7,9 +7,9 @@ from recipes.sources import sources
 from reglet.version import __version__
 
 
-def shipped_card(task: str, **measured: object) -> dict[str, object]:
+def shipped_card(task: str, /, **measured: object) -> dict[str, object]:
     # Composed pages are made of the sources' lines, so layout rests on those too.
-    used = sources("lines", "pages", "text", *(["regions"] if task in ("layout", "roles") else []))
+    used = sources("lines", "pages", "text", *(["regions"] if task not in ("upscaling", "ngrams") else []))
     credits = (
         f"github.com/{source.repository}: {source.credit}; licence: {source.licence}" for source in used
     )

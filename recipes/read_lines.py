@@ -1,7 +1,7 @@
 """Model-label the text of pages that have none. Usage: python -m recipes.read_lines WORK MODEL
 
-These pages bring newspapers' Fraktur and English print, which the transcribed sources lack. A line is kept if it is
-read surely, and the same at another size. Training then asks for that reading from a worn copy.
+These pages bring newspapers' Fraktur and English print, which the transcribed sources lack. A line is kept
+if it is read surely, and the same at another size. Training then asks for that reading from a worn copy.
 """
 
 import pickle

@@ -1,6 +1,6 @@
 """Weigh the real lines by how a model reads them. Usage: python -m recipes.screening WORK MODEL
 
-Once a model reads well, half of what it seems to get wrong is wrong in the transcription, and most lines teach it little.
+Once a model reads well, wrong transcriptions are much of its loss, and most lines teach it little.
 """
 
 import pickle

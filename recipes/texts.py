@@ -18,6 +18,14 @@ _PAGES_PER_SOURCE = 900
 _QUOTES = {"en": "“”", "fr": "«»", "it": "«»", "es": "«»", "ru": "«»", "sv": "””", "fi": "””"}
 
 
+def page_texts(path: Path) -> list[str]:
+    try:
+        texts = [conventional(line.text) for line in read_page(path, words=False).lines]
+    except RegletError:
+        return []
+    return [text for text in texts if text and len(text) > 3]
+
+
 def transcribed_lines(work: Path) -> dict[str, list[str]]:
     """Lines by rough language: de, pl, cs, en, early (Latin and French), el and ru."""
     rng = random.Random(0)
@@ -27,11 +35,7 @@ def transcribed_lines(work: Path) -> dict[str, list[str]]:
         kinds = {"-pol": "pl", "-bhl": "en", "czech": "cs", "digi-gt": "early"}
         kind = next((kind for ending, kind in kinds.items() if source.repository.endswith(ending)), "de")
         for path in rng.sample(files, min(len(files), _PAGES_PER_SOURCE if kind in ("en", "pl") else 110)):
-            try:
-                texts = [conventional(line.text) for line in read_page(path).lines]
-            except RegletError:
-                continue
-            found[kind] += [text for text in texts if text and len(text) > 3]
+            found[kind] += page_texts(path)
     reused = {"Paul": "early", "cremma": "early", "greek": "el", "commentaries": "el", "mary-lev": "ru"}
     for source in sources("lines", "pages"):
         for fragment, kind in reused.items():

@@ -18,7 +18,6 @@ from reglet.language.labelling import check_candidates, identify_all
 from reglet.model_file import read_model, shipped_model
 from reglet.numbering import numbered_page
 from reglet.page import Box, Notice, Page, Provenance, Region
-from reglet.page_reader import PageReader
 from reglet.quality.calibration import Calibration, assess
 from reglet.recognition.decoding import Decoder
 from reglet.recognition.recogniser import Cut, Recogniser
@@ -30,6 +29,20 @@ from reglet.version import __version__
 
 if TYPE_CHECKING:
     from reglet.engines.ensemble import Ensemble
+
+
+def _decoder(settings: Settings) -> tuple[Callable[[str], Decoder], dict[str, Path]]:
+    """With the file of the language model that guides it, by its task. The user's own prevails."""
+    if not settings.corrector and settings.quality == "fast":
+        return Decoder, {}
+    from reglet.correction import read_corrector
+    from reglet.recognition.beam import BeamDecoder, Guide
+
+    if settings.corrector:
+        path = Path(settings.corrector)
+        return partial(BeamDecoder, guide=Guide.of_corrector(read_corrector(path))), {"corrector": path}
+    path = shipped_model("ngrams")
+    return partial(BeamDecoder, guide=Guide.of_ngrams(path)), {"ngrams": path}
 
 
 class Reader:
@@ -46,15 +59,12 @@ class Reader:
         if settings.typography:
             typography = read_model(Path(settings.typography), "typography")
             hashes["typography"] = typography.sha256
-        decoder: Callable[[str], Decoder] = Decoder
-        if settings.corrector:
-            from reglet.correction import read_corrector
-            from reglet.recognition.beam import BeamDecoder
-
-            decoder = partial(BeamDecoder, corrector=read_corrector(settings.corrector))
-            hashes["corrector"] = sha256_of(Path(settings.corrector))
+        decoder, guides = _decoder(settings)
+        hashes |= {task: sha256_of(path) for task, path in guides.items()}
         self.recogniser = Recogniser(voters, typography, decoder, alternatives=settings.alternatives)
         if not settings.lines:
+            from reglet.page_reader import PageReader
+
             layout = read_model(Path(settings.layout_model or shipped_model("layout")), "layout")
             self.page_reader = PageReader(layout, self.recogniser, settings)
             hashes |= self.page_reader.hashes

@@ -8,8 +8,6 @@ from reglet.imaging.limits import MAX_MEGAPIXELS
 from reglet.text.languages import language_tag
 from reglet.traineddata import Traineddata
 
-#: Each step of reading runs on so many lines in turn, which keeps it in the CPU's cache.
-LINES_AT_A_TIME = 48
 OWN_ENGINE = ("reglet",)
 
 
@@ -47,6 +45,8 @@ class Settings:
     vision_endpoint: str | None = None
     #: Give each doubtful character the others that it might be (`Word.alternatives`).
     alternatives: bool = False
+    #: "fast", or "best": a language model settles doubtful letters.
+    quality: str = "fast"
 
     def __post_init__(self) -> None:
         for name in ("languages", "engines", "multi_column_engines"):
@@ -57,6 +57,7 @@ class Settings:
         for engine in self.all_engines:
             if not engine.startswith("tesseract:"):
                 _check_choice("engine", engine, ("reglet", "tesseract", "tesseract:TRAINEDDATA", "vision"))
+        _check_choice("quality", self.quality, ("fast", "best"))
         _check_choice("column test", self.column_test, ("rays", "clusters"))
         _check_choice("kind of label", self.two_pass or "word", ("paragraph", "word"))
         if not 0 <= self.language_threshold < 1:
@@ -87,6 +88,7 @@ class Settings:
     def recorded(self) -> dict[str, str]:
         """What bears on the result, as output files state it. Models go by their hashes."""
         stated = {"lines": str(self.lines).lower(), "modern": str(self.modern).lower()}
+        stated |= {} if self.quality == "fast" else {"quality": self.quality}
         stated |= {"single_region": "true"} if self.single_region else {}
         stated |= {} if self.split else {"split": "false"}
         stated |= {} if self.upscale == "auto" else {"upscale": Path(self.upscale).name}

@@ -13,6 +13,7 @@ from reglet.settings import Settings
 class ReadingOptions(TypedDict, total=False):
     lines: bool
     modern: bool
+    quality: str
     model: Inputs
     layout_model: str | PathLike[str] | None
     typography: str | PathLike[str] | None

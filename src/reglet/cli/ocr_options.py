@@ -47,6 +47,9 @@ def reading_options(
     modern: Annotated[
         bool, _reading("--modern", help="Write modern letter forms and rejoin hyphenated words.")
     ] = False,
+    quality: Annotated[
+        str, _reading(help="fast, or best: a language model settles doubtful letters, which is slower.")
+    ] = "fast",
     single_region: Annotated[
         bool, _reading("--single-region", help="Take each page as one block of text.")
     ] = False,

@@ -32,12 +32,12 @@ class LanguageModel:
     backoffs: dict[str, float]
 
     @classmethod
-    def train(cls, lines: Iterable[str]) -> LanguageModel:
+    def train(cls, lines: Iterable[str], most_grams: int | None = None) -> LanguageModel:
         probabilities = {"": 1 / _UNSEEN_CHARACTERS}
         backoffs = {}
         for counts in _adjusted_counts(lines):
             discounts = _discounts(counts)
-            least = _least_count(counts)
+            least = _least_count(counts, most_grams or _MOST_GRAMS)
             totals: defaultdict[str, int] = defaultdict(int)
             kept: defaultdict[str, float] = defaultdict(float)
             shares = {}
@@ -92,7 +92,7 @@ def _discounts(counts: Counter[str]) -> list[float]:
     return [0.0, *(min(max(value, 0.3), count - 0.05) for count, value in enumerate(estimates, 1))]
 
 
-def _least_count(counts: Counter[str]) -> int:
-    if len(counts) <= _MOST_GRAMS:
+def _least_count(counts: Counter[str], most_grams: int) -> int:
+    if len(counts) <= most_grams:
         return 1
-    return sorted(counts.values(), reverse=True)[_MOST_GRAMS] + 1
+    return sorted(counts.values(), reverse=True)[most_grams] + 1

@@ -43,10 +43,8 @@ def write_corrector(path: str | PathLike[str], corrector: Corrector) -> None:
             [list(table.items()) for table in rules.tables], ensure_ascii=False
         ).encode(),
         "words.txt": "\n".join(sorted(lexicon.words)).encode(),
+        **language_members(language),
     }
-    for name, costs in (("costs", language.costs), ("backoffs", language.backoffs)):
-        members[f"{name}.txt"] = _BETWEEN_GRAMS.join(costs).encode()
-        members[f"{name}.float32"] = _little_endian(array("f", costs.values())).tobytes()
     for number, dictionary in enumerate(lexicon.dictionaries):
         members |= {
             f"dictionary-{number}.aff": dictionary.affixes,
@@ -60,8 +58,20 @@ def read_corrector(path: str | PathLike[str]) -> Corrector:
         return _corrector(card, archive)
 
 
+def language_members(language: LanguageModel) -> dict[str, bytes]:
+    members = {}
+    for name, costs in (("costs", language.costs), ("backoffs", language.backoffs)):
+        members[f"{name}.txt"] = _BETWEEN_GRAMS.join(costs).encode()
+        members[f"{name}.float32"] = _little_endian(array("f", costs.values())).tobytes()
+    return members
+
+
+def stored_language(archive: zipfile.ZipFile) -> LanguageModel:
+    return LanguageModel(_costs(archive, "costs"), _costs(archive, "backoffs"))
+
+
 def _corrector(card: dict[str, Any], archive: zipfile.ZipFile) -> Corrector:
-    language = LanguageModel(_costs(archive, "costs"), _costs(archive, "backoffs"))
+    language = stored_language(archive)
     rules = Rules([_table(rows) for rows in json.loads(archive.read("rules.json"))])
     settings = _figures(Settings, card["settings"])
     if "" not in language.costs or len(rules.tables) != len(WIDTHS):

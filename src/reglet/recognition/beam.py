@@ -2,12 +2,16 @@
 
 import heapq
 import math
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from reglet.archive import opened_archive
 from reglet.correction.corrector import Corrector
-from reglet.correction.language_model import EDGE, ORDER, spell
+from reglet.correction.language_model import EDGE, ORDER, LanguageModel, spell
+from reglet.correction.likeness import Material
+from reglet.correction.storage import stored_language
 from reglet.imaging.arrays import Floats
 from reglet.recognition.decoding import Characters, Decoder, best_path
 from reglet.text.bidi import has_right_to_left
@@ -17,11 +21,29 @@ _RIVAL = 5.0
 _MARGIN = 7.0
 _MOST_RIVALS = 4
 _WIDTH = 8
-#: The language model's weight against the network's.
-WEIGHT = 0.5
-# A model of text without these forms still knows the letters behind them.
-_PLAIN_FORMS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "⸗": "-", "„": '"', "“": '"', "”": '"'}
+# A language model's weight against the network's, if it is of the user's own material, and if not.
+_OWN_WEIGHT, _GENERAL_WEIGHT = 0.5, 0.4
+#: A model of text without these forms still knows the letters behind them.
+PLAIN_FORMS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "⸗": "-", "„": '"', "“": '"', "”": '"'}
 _UNKNOWN_FORM = 9.0
+
+
+class Guide(NamedTuple):
+    """A language model, the text that it suits, and its weight."""
+
+    language: LanguageModel
+    material: Material
+    weight: float
+
+    @classmethod
+    def of_corrector(cls, corrector: Corrector) -> Self:
+        return cls(corrector.knowledge.language, corrector.material, _OWN_WEIGHT)
+
+    @classmethod
+    def of_ngrams(cls, path: Path) -> Self:
+        with opened_archive(path, "ngrams") as (card, archive):
+            material = Material(float(card["cost"]), changes=0, false_changes=0)
+            return cls(stored_language(archive), material, _GENERAL_WEIGHT)
 
 
 class _Reading(NamedTuple):
@@ -36,13 +58,12 @@ Beam = dict[tuple[str, int], _Reading]
 
 
 class BeamDecoder(Decoder):
-    def __init__(self, alphabet: str, corrector: Corrector, weight: float = WEIGHT) -> None:
+    def __init__(self, alphabet: str, guide: Guide) -> None:
         super().__init__(alphabet)
-        self._language, self._material = corrector.knowledge.language, corrector.material
-        self._weight = weight
+        self._language, self._material, self._weight = guide
         costs = self._language.costs
         plain = {
-            form: letter for form, letter in _PLAIN_FORMS.items() if costs.get(form, math.inf) > _UNKNOWN_FORM
+            form: letter for form, letter in PLAIN_FORMS.items() if costs.get(form, math.inf) > _UNKNOWN_FORM
         }
         self._spelled = ["", *(spell(plain.get(letter, letter)) for letter in alphabet)]
 
