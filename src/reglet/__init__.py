@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from reglet.settings import Settings as Settings
     from reglet.training.api import train as train
     from reglet.training.suggesting import suggest as suggest
+    from reglet.web.serving import Network as Network
+    from reglet.web.serving import serve as serve
 
 #: Where each public name lives. They load on first use, which keeps `reglet --help` instant.
 _EXPORTS = {
@@ -46,6 +48,8 @@ _EXPORTS = {
     "align": "reglet.groundtruth.aligning",
     "export_lines": "reglet.groundtruth.exporting",
     "regularise": "reglet.groundtruth.regularising",
+    "serve": "reglet.web.serving",
+    "Network": "reglet.web.serving",
 }
 
 

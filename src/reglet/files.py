@@ -87,12 +87,18 @@ def partial_file(path: str | Path, tag: str) -> str:
 
 
 @contextmanager
-def open_atomically(path: str | Path, tag: str = "") -> Iterator[BinaryIO]:
-    """A file that gets its name once it is whole. With a `tag`, what a killed process left can be found."""
+def open_atomically(path: str | Path, tag: str = "", *, durable: bool = False) -> Iterator[BinaryIO]:
+    """A file that gets its name once it is whole. With a `tag`, what a killed process left can be found.
+
+    A `durable` one is on the disk by then, so that a power cut leaves the old file or the new one.
+    """
     partial = partial_file(path, tag or os.urandom(6).hex())
     try:
         with open(partial, "wb") as file:
             yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         replace_file(partial, path)
     except BaseException as error:
         with suppress(OSError):
@@ -102,6 +108,6 @@ def open_atomically(path: str | Path, tag: str = "") -> Iterator[BinaryIO]:
         raise
 
 
-def write_atomically(path: str | Path, content: bytes, tag: str = "") -> None:
-    with open_atomically(path, tag) as file:
+def write_atomically(path: str | Path, content: bytes, tag: str = "", *, durable: bool = False) -> None:
+    with open_atomically(path, tag, durable=durable) as file:
         file.write(content)

@@ -11,9 +11,12 @@ from typer.core import TyperGroup
 from reglet.errors import RegletError
 from reglet.version import __version__
 
-#: Each command's module and function, in the order of the help.
+#: Each command's module and function (or group of commands), in the order of the help.
 _COMMANDS = {
     "ocr": ("ocr", "ocr"),
+    "serve": ("serve", "serve"),
+    "project": ("project", "project"),
+    "accounts": ("serve", "accounts"),
     "prepare": ("prepare", "prepare"),
     "train": ("train", "train"),
     "suggest": ("suggest", "suggest"),
@@ -42,9 +45,12 @@ class _Commands(TyperGroup):
         # A mistyped name is compared with all the others.
         for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
             module, function = _COMMANDS[name]
-            alone = typer.Typer(add_completion=False)
-            alone.command(name)(getattr(import_module(f"reglet.cli.{module}"), function))
+            alone = command = getattr(import_module(f"reglet.cli.{module}"), function)
+            if not isinstance(command, typer.Typer):
+                alone = typer.Typer(add_completion=False)
+                alone.command(name)(command)
             self.commands[name] = typer.main.get_command(alone)
+            self.commands[name].name = name
         return self.commands.get(cmd_name)
 
 

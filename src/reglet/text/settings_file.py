@@ -26,7 +26,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def check_keys(table: Mapping[str, object], known: KnownKeys, path: Path) -> None:
     """Refuse misspelt keys and wrong values."""
-    wording = {bool: "true or false", str: "a text in quotes", dict: "a table"}
+    wording = {bool: "true or false", str: "a text in quotes", dict: "a table", list: "a list"}
     for key, value in table.items():
         if key not in known:
             raise InputError(f"has the unknown setting {key!r}", path, f"Use one of: {', '.join(known)}.")

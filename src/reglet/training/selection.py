@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reglet.page import Line
 
 # Below this a line is more often an ornament or a cut-off edge than hard print.
-_LEAST_CONFIDENCE = 0.6
+LEAST_CONFIDENCE = 0.6
 _PARTS_OF_A_BOOK = 10
 
 
@@ -33,7 +33,7 @@ def choose(candidates: Sequence[Candidate], count: int) -> list[Candidate]:
 
     def rank(place: int) -> tuple[bool, tuple[float, float]]:
         line = readable[place].line
-        return len(line.text) >= shortest and (line.confidence or 0) >= _LEAST_CONFIDENCE, doubt(line)
+        return len(line.text) >= shortest and (line.confidence or 0) >= LEAST_CONFIDENCE, doubt(line)
 
     pages = {page: number for number, page in enumerate(dict.fromkeys(entry.page for entry in readable))}
     parts = min(_PARTS_OF_A_BOOK, len(pages))

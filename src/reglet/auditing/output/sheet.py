@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from reglet.auditing.answers import COLUMNS, sheet_name
-from reglet.auditing.findings import PageFindings
+from reglet.auditing.findings import PageFindings, WordTable
 from reglet.auditing.output.drawing import frame, picture, scan_of
 from reglet.auditing.output.report import STYLE
 from reglet.auditing.results import Audit
@@ -79,16 +79,21 @@ def write_sheet(audit: Audit, path: str | PathLike[str], words: int = DEFAULT_WO
     write_output((), path, HTML_SUFFIXES, content)
 
 
+def words_around(table: WordTable, row: int) -> str:
+    """The delivery may have a lacking word as part of a neighbour, or where only Reglet sees a space."""
+    box = Box(*table.boxes[row].tolist())
+    overlap = np.minimum(table.boxes[:, 2:], box[2:]) - np.maximum(table.boxes[:, :2], box[:2])
+    near = np.flatnonzero((overlap > (0, box.height / 2)).all(axis=1))
+    return " ".join(filter(None, (table.texts[other] for other in near)))
+
+
 def _item(number: int, page: int, found: PageFindings, row: int, grey: Pixels) -> Element:
     table = found.words
     box = Box(*table.boxes[row].tolist())
     if text := table.texts[row]:
         delivered, choices = tag("p.ink", text), {"right": "Right", "wrong": "Wrong"}
     else:
-        # The delivery may have it as part of a neighbour, or where only Reglet sees a space.
-        overlap = np.minimum(table.boxes[:, 2:], box[2:]) - np.maximum(table.boxes[:, :2], box[:2])
-        near = np.flatnonzero((overlap > (0, box.height / 2)).all(axis=1))
-        around = " ".join(filter(None, (table.texts[other] for other in near)))
+        around = words_around(table, row)
         delivered = tag("p.note", f"Nothing of its own; nearby: {around}" if around else "Nothing delivered")
         choices = {"none": "No word of its own is printed here", "wrong": "A word is lacking"}
     buttons = (
