@@ -1,0 +1,22 @@
+import { defineConfig } from "vite";
+
+// The result is committed, so that installing Reglet needs no Node.
+export default defineConfig({
+  base: "/static/",
+  build: {
+    outDir: "../src/reglet/web/static",
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    license: { fileName: "licences.md" },
+    rolldownOptions: {
+      output: {
+        entryFileNames: "workbench.js",
+        chunkFileNames: "[name].js",
+        assetFileNames: "[name][extname]",
+        codeSplitting: { groups: [{ name: "libraries", test: /node_modules/ }] },
+      },
+    },
+    chunkSizeWarningLimit: 1000,
+  },
+});
