@@ -10,6 +10,7 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     license: { fileName: "licences.md" },
     rolldownOptions: {
+      onLog: (level, log, usual) => log.code === "MODULE_LEVEL_DIRECTIVE" || usual(level, log),
       output: {
         entryFileNames: "workbench.js",
         chunkFileNames: "[name].js",

@@ -38,7 +38,7 @@ export function LineList({ lines, cursor, onCursor, children, ...setting }: Prop
     count: lines.length,
     getScrollElement: () => scroller.current,
     getItemKey: (index) => `${lines[index]?.page} ${lines[index]?.id}`,
-    estimateSize: () => 104,
+    estimateSize: () => 97,
     overscan: 2,
     // The line with the caret stays, however far it is scrolled away.
     rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), place])].sort((a, b) => a - b),
@@ -127,7 +127,10 @@ export function LineList({ lines, cursor, onCursor, children, ...setting }: Prop
           <button
             type="button"
             aria-pressed={isLabelling}
-            onClick={() => tools.set({ ...tools.get(), isLabelling: !isLabelling })}
+            onClick={() => {
+              tools.set({ ...tools.get(), isLabelling: !isLabelling });
+              move(place);
+            }}
           >
             <Tags /> Styles
           </button>

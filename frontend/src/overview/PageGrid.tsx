@@ -66,7 +66,7 @@ function Card({
 }: Pick<Props, "onSelect"> & { page: PageSummary; isSelected: boolean }) {
   const project = useProject();
   const { accuracy, state } = page;
-  const grade = accuracy === null ? "" : accuracy >= 0.95 ? "good" : accuracy >= 0.8 ? "fair" : "poor";
+  const grade = accuracy === null ? "" : accuracy >= 0.945 ? "good" : accuracy >= 0.795 ? "fair" : "poor";
   return (
     <div className="card" data-selected={isSelected} data-state={state}>
       <input

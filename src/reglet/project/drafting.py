@@ -34,6 +34,22 @@ class Draft:
         self.lifted: list[Held] = []
 
     def apply(self, edit: edits.LayoutEdit) -> None:
+        before = self._capitals()
+        self._apply(edit)
+        # A drop capital is read as the first letter of the line beside it.
+        for outline in before ^ self._capitals():
+            self.unread |= {line.id for line, _ in self._beside(Region("", outline)) if not line.is_human}
+
+    def _capitals(self) -> set[Points]:
+        return {region.outline for region in self.page.regions if region.role == "drop-capital"}
+
+    def _beside(self, capital: Region) -> list[Held]:
+        shape = shape_of(capital.outline)
+        near = shape.buffer(shape.area**0.5 / 2)
+        lines = ((region, line) for region in self.page.ordered_regions() for line in region.lines)
+        return [(line, own) for own, line in lines if near.intersects(shape_of(line.outline))]
+
+    def _apply(self, edit: edits.LayoutEdit) -> None:
         match edit:
             case edits.DrawRegion(outline, kind):
                 self._draw_region(self._outline(outline), kind)
@@ -63,6 +79,8 @@ class Draft:
         add_region(self.page, region)
         self._empty(region)
         self._give_way_to(region)
+        if kind == "drop-capital" and (holder := next((own for _, own in self._beside(region)), None)):
+            move_region(self.page, region.id, holder.id)
 
     def _reshape(self, name: str, outline: Points) -> None:
         if self._is_region(name):
