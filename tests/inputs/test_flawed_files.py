@@ -67,7 +67,7 @@ def test_how_files_were_named_and_saved_changes_no_score(command, tmp_path):
 def test_a_given_layout_is_repaired_and_may_ignore_the_exif_orientation(command, page, picture, tmp_path):
     layout, exif = deepcopy(page), Image.Exif()
     exif[274] = 3
-    picture.save(tmp_path / "p.jpg", exif=exif, quality=90)
+    picture.copy().save(tmp_path / "p.jpg", exif=exif, quality=90)
     layout.regions[0].outline = ((0, 0), (900, 200), (900, 0), (0, 200))
     (tmp_path / "p.xml").write_bytes(OUTPUT_FORMATS["page"].write(layout))
     command("ocr", tmp_path / "p.jpg", "-o", tmp_path / "out", "--layout", tmp_path / "p.xml")

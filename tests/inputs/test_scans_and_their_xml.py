@@ -33,7 +33,7 @@ def assert_fits(file, page, tmp_path):
 @pytest.mark.parametrize("suffix", [".tif", ".pdf"])
 def test_the_second_page_of_a_volume(page, picture, tmp_path, suffix):
     cover = Image.new("L", picture.size, 200)
-    cover.save(tmp_path / f"vol. 1{suffix}", save_all=True, append_images=[picture])
+    cover.save(tmp_path / f"vol. 1{suffix}", save_all=True, append_images=[picture.copy()])
     write(replace(page, image_name=f"vol. 1{suffix}"), tmp_path / "vol. 1-0002.page.xml")
     assert_fits(tmp_path / "vol. 1-0002.page.xml", page, tmp_path)
 
