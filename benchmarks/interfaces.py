@@ -116,7 +116,10 @@ def main() -> None:
         titles = ["Command", "Small", "Large", *["Call, small", "Call, large"] * options.calls, "MB, large"]
         print("|", " | ".join(titles), "|\n" + "|---" * len(titles) + "|")
         # Commands come first, as a child's peak memory is never below that of this process.
-        costs = {name: [time_command(name, folder) for folder in folders] for name in options.only.split(",")}
+        costs = {}
+        for name in options.only.split(","):
+            costs[name] = [time_command(name, folder) for folder in folders]
+            print(name, *costs[name], file=sys.stderr)
         for name, (small, large) in costs.items():
             calls = [time_call(name, folder) for folder in (folders[0], *folders) if options.calls][1:]
             figures = " | ".join(f"{seconds:.2f}" for seconds in (small.cpu, large.cpu, *calls))

@@ -14,7 +14,7 @@ from reglet.training.line_augmentation import augmented, natural_width, plain
 from reglet.training.samples import LineSample
 
 
-def _held_out(work: Path) -> list[LineSample]:
+def held_out_lines(work: Path) -> list[LineSample]:
     cache = work / "audit" / "held-out.pickle"
     if not cache.exists():
         from recipes.recogniser import split_lines
@@ -30,7 +30,7 @@ def calibrate(work: Path) -> None:
     # The model knows the books of these lines. A worn copy of each stands for harder ones.
     lines = [
         check_line(recogniser, strip, sample)
-        for sample in _held_out(work)
+        for sample in held_out_lines(work)
         for strip in (plain(sample), augmented(sample, round(natural_width(sample)), 1, rng))
     ]
     calibration = fit_calibration(lines, Calibration())

@@ -14,7 +14,7 @@ from reglet.text.graphemes import graphemes
 
 Element: TypeAlias = etree._Element
 
-# Beyond this a value is no coordinate, and would overflow the integers of PAGE and OpenCV.
+# Beyond this a value is no coordinate, and would overflow the integers of PAGE and Pillow.
 _LARGEST_NUMBER = 1e9
 
 

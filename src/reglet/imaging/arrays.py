@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-#: An 8-bit picture of one channel. OpenCV's own annotations do not keep the element type.
+#: An 8-bit picture of one channel.
 Pixels = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]

@@ -60,9 +60,8 @@ class _GroupedStem(nn.Module):
 
     def forward(self, picture: Tensor) -> Tensor:
         height, width = picture.shape[2:]
-        margins = (
-            picture.new_zeros(1, 1, height, side) for side in (1, 2 * self._group - 1 - width % self._group)
-        )
-        groups = torch.cat((next(margins), picture, next(margins)), 3).reshape(1, height, -1, self._group)
+        before = picture.new_zeros(1, 1, height, 1)
+        after = picture.new_zeros(1, 1, height, 2 * self._group - 1 - width % self._group)
+        groups = torch.cat((before, picture, after), 3).reshape(1, height, -1, self._group)
         features = torch.relu(self.grouped(groups.permute(0, 3, 1, 2))).permute(0, 2, 3, 1)
         return features.reshape(1, height // 2, -1, self._channels)[:, :, : width // 2].permute(0, 3, 1, 2)
