@@ -130,9 +130,8 @@ def main():
     unseen = [name for name in truths if name not in outcome.typed]
     assert all(line in outcome.exported for lines in outcome.typed.values() for line in lines)
     print(f"Corrected {options.lines} lines on {len(outcome.typed)} pages; training and rereading took")
-    print(
-        f"{outcome.training_seconds:.0f} s. {options.query}: {outcome.hits}. CER on the {len(unseen)} other pages:"
-    )
+    print(f"{outcome.training_seconds:.0f} s. {options.query}: {outcome.hits}.")
+    print(f"CER on the {len(unseen)} other pages:")
     for profile in map(load_profile, ("raw", "historical")):
         true = [profile.normalise("\n".join(truths[name])) for name in unseen]
         for label, read in (("before", outcome.before), ("after", outcome.after)):

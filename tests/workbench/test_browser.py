@@ -60,8 +60,13 @@ def test_typing_autosave_special_letters_and_history(server, open_tab, folder):
     tab.button("ꝓ").click()
     tab.wait_until_saved()
     assert stored(folder).lines[1].text == "Daſ uͤber ꝓ"
+    tab.keyboard.press("Home")
+    for letter in "So":
+        tab.keyboard.type(letter)
+        tab.wait_until_saved()
+    expect(tab.line(2)).to_have_value("SoDaſ uͤber ꝓ")
     tab.keyboard.press("F8")
-    tab.button("Put back").click()
+    tab.button("Put back").last.click()
     expect(tab.line(2)).to_have_value("Daſ")
     tab.keyboard.press("F8")
     tab.button("Mark as uncorrected").click()
@@ -182,7 +187,8 @@ def test_dropped_files_become_pages(server, open_tab, example):
     transfer = tab.evaluate_handle(
         """content => {
             const transfer = new DataTransfer();
-            transfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], "dropped.jpg"));
+            const bytes = Uint8Array.from(atob(content), (sign) => sign.charCodeAt(0));
+            transfer.items.add(new File([bytes], "dropped.jpg"));
             return transfer;
         }""",
         base64.b64encode(example.read_bytes()).decode(),

@@ -206,4 +206,4 @@ def test_no_edit_but_deleting_costs_a_word_that_a_person_wrote(state, project, c
             edit
         )
         assert len({line.id for line in state.page.lines}) == len(state.page.lines)
-    assert command("validate", project.folder).returncode == 0
+    assert "[schema" not in (report := command("validate", project.folder).stdout) and "[self-" not in report

@@ -2,8 +2,9 @@ import shutil
 import socket
 import subprocess
 import threading
+import time
 
-import httpx
+import httpx2 as httpx
 import pytest
 
 from benchmarks.browser import Server
@@ -166,6 +167,7 @@ def test_killing_the_server_loses_no_acknowledged_edit_and_no_job(thick, wait_fo
                 except httpx.TransportError:
                     return
                 acknowledged[lines[place]["id"]] = text
+                time.sleep(0.03)
 
     with (
         Server(thick) as server,

@@ -1,4 +1,4 @@
-import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, notifyManager, QueryCache, QueryClient } from "@tanstack/react-query";
 import { tell } from "../parts/messages";
 import { ApiError } from "./client";
 import type { Line, Page } from "./types";
@@ -7,6 +7,9 @@ export function noticeSignOut(error: unknown): void {
   if (error instanceof ApiError && error.status === 401)
     queryClient.invalidateQueries({ queryKey: ["session"] });
 }
+
+// A saved line must show in the same render in which it leaves the outbox, or its old text would flash.
+notifyManager.setScheduler(queueMicrotask);
 
 export const queryClient: QueryClient = new QueryClient({
   // The server is on this machine as a rule, so it matters not whether the browser is online.

@@ -81,12 +81,12 @@ export function Viewer({ page, paint, onPointer, focus, zoomsToFocus, cursor }: 
     const zoom = Math.min(30 / (thin * viewport.getContainerSize().x), 0.9 / long);
     const isTooSmall = zoomsToFocus && thin * pixels < 12 && zoom > viewport.getZoom();
     if (isTooSmall) viewport.zoomTo(zoom, undefined, isAtOnce);
-    const inner = seen.width > seen.height ? seen.height / 10 : seen.width / 10;
     const centre = wanted.getCenter();
-    const isOutside = [-inner, inner].some(
-      (shift) => !seen.containsPoint(centre.plus(new OpenSeadragon.Point(shift, shift))),
-    );
-    if (isTooSmall || isOutside) viewport.panTo(centre, isAtOnce).applyConstraints(isAtOnce);
+    const fits = wanted.width < seen.width && wanted.height < seen.height;
+    const needed = fits ? [wanted.getTopLeft(), wanted.getBottomRight()] : [centre];
+    if (isTooSmall || !needed.every((own) => seen.containsPoint(own))) {
+      viewport.panTo(centre, isAtOnce).applyConstraints(isAtOnce);
+    }
   });
 
   useEffect(() => {

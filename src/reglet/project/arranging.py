@@ -31,7 +31,8 @@ def add_region(page: Page, region: Region, after: str | None = None) -> None:
     page.regions.append(region)
     if region.kind is not RegionKind.SEPARATOR:
         listed = [other.id for other in page.ordered_regions() if other is not region]
-        last = max((listed.index(name) for name in family(page, [after])), default=-1) if after else -1
+        kin = family(page, [after] if after else [])
+        last = max((place for place, name in enumerate(listed) if name in kin), default=-1)
         move_region(page, region.id, listed[last + 1] if last + 1 < len(listed) else None)
 
 

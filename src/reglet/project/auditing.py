@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 #: "none" is for a place that has no word, and needs none.
 Answer = Literal["right", "wrong", "none"]
-Rate = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,8 @@ class AuditSummary:
     use: str
     target: float | None
     #: Word accuracy with its 95% interval: as estimated, and as a person's answers have it.
-    estimate: Rate | None
-    checked: Rate | None
+    estimate: list[float] | None
+    checked: list[float] | None
     counts: dict[str, int]
     sheet: str
 
@@ -149,10 +148,8 @@ def _publish(project: Project, result: "Audit", sheet: str, progress: Progress) 
         wording.extent(result),
         result.use_name,
         result.target,
-        None if accuracy is None else (accuracy, result.interval.low, result.interval.high),
-        (check.right / check.words, check.interval.low, check.interval.high)
-        if check and check.words
-        else None,
+        None if accuracy is None else [accuracy, *result.interval[:2]],
+        [check.right / check.words, *check.interval[:2]] if check and check.words else None,
         wording.counts(result),
         sheet,
     )
