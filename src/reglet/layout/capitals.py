@@ -7,6 +7,9 @@ import numpy as np
 from reglet.imaging.arrays import Floats
 from reglet.layout.tracing import Trace
 
+# In bodies. The map of a capital may reach the middle of the line above or below it.
+_CLEARANCE = 0.45
+
 
 def settle_capitals(traces: list[Trace], outlines: list[Floats]) -> tuple[list[Trace], dict[int, Floats]]:
     """The lines, cut clear of the capitals, and each capital's outline by the line that it begins."""
@@ -16,7 +19,7 @@ def settle_capitals(traces: list[Trace], outlines: list[Floats]) -> tuple[list[T
         near = {
             place: track
             for place, trace in lines.items()
-            if top < (track := trace.track).ys[0] < bottom
+            if top + _CLEARANCE * (track := trace.track).body < track.ys[0] < bottom
             and left - track.body < track.left < right + 2.5 * track.body
         }
         beside = {place: track for place, track in near.items() if track.right > right + track.body}
@@ -29,7 +32,7 @@ def settle_capitals(traces: list[Trace], outlines: list[Floats]) -> tuple[list[T
         for place, track in near.items():
             if track.right < right + track.body / 2 and place not in capitals:
                 del lines[place]  # It is the capital, seen twice.
-            elif place in beside and track.left < middle and track.ys[0] < bottom - track.body:
+            elif place in beside and track.left < middle and track.ys[0] < bottom - _CLEARANCE * track.body:
                 lines[place] = replace(lines[place], track=track.part(right, track.right))
         capitals[first] = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     return list(lines.values()), {new: capitals[old] for new, old in enumerate(lines) if old in capitals}
