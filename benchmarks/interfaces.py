@@ -57,8 +57,8 @@ TASKS: dict[str, tuple[str, Callable[[str], object]]] = {
     "train": ("lines -o out/model --epochs 2", lambda out: reglet.train("lines", out, epochs=2)),
     "models": ("", lambda out: describe_models()),
 }
-#: Their exit codes also tell what they found.
-_VERDICTS = {"audit", "validate"}
+#: Their exit codes also tell what they found, such as a page without a transcription.
+_VERDICTS = {"align", "audit", "validate"}
 
 
 def lay_out(folders: list[Path], pages: int, work: Path) -> None:

@@ -1,6 +1,5 @@
 """`reglet.prepare`: clean pictures of scans, as files."""
 
-import io
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -137,12 +136,9 @@ def _preparer(preparation: Preparation) -> "Preparer":
 
 
 def _picture(leaf: "Leaf", scan: "Scan", is_bitonal: bool) -> bytes:
-    from PIL import Image
+    from reglet.imaging.encode import as_png
 
-    content, dpi = io.BytesIO(), scan.dpi and scan.dpi * leaf.enlargement
-    picture = Image.fromarray(leaf.grey > 0 if is_bitonal else leaf.grey)
-    picture.save(content, "PNG", compress_level=2, dpi=dpi and (dpi, dpi))
-    return content.getvalue()
+    return as_png(leaf.grey > 0 if is_bitonal else leaf.grey, scan.dpi and scan.dpi * leaf.enlargement)
 
 
 def _origin(leaf: "Leaf", task: _Task) -> bytes:

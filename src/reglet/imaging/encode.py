@@ -1,5 +1,6 @@
 """Pictures as the bytes of files."""
 
+import zlib
 from io import BytesIO
 
 from PIL import Image
@@ -12,6 +13,8 @@ def as_jpeg(picture: Pixels, quality: int) -> bytes:
     return content.getvalue()
 
 
-def as_png(picture: Pixels) -> bytes:
-    Image.fromarray(picture).save(content := BytesIO(), "PNG", compress_level=3)
+def as_png(picture: Pixels, dpi: float | None = None) -> bytes:
+    # Scans repeat nothing but runs, and seeking only these is faster and gives smaller files.
+    resolution = (dpi, dpi) if dpi else None
+    Image.fromarray(picture).save(content := BytesIO(), "PNG", compress_type=zlib.Z_RLE, dpi=resolution)
     return content.getvalue()

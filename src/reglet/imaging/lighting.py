@@ -5,7 +5,7 @@ import numpy as np
 from reglet.imaging.arrays import Pixels
 from reglet.imaging.filters import closed, softened, window_sums
 from reglet.imaging.ink import levels_at, to_ink
-from reglet.imaging.resampling import sampled
+from reglet.imaging.resampling import halved, sampled
 
 # The paper is estimated on cells of about a body, and no stroke is as wide as this many.
 _WIDEST_STROKE = 5
@@ -18,12 +18,13 @@ _BAND = 256
 
 def normalised(grey: Pixels, body: float) -> Pixels:
     """The page with white paper throughout and black ink. `body` is the size of its type."""
-    cell = max(1, round(body))
+    cell = 2 * max(1, round(body / 2))
     if min(grey.shape) <= cell // 2:
         return grey
-    brightest = softened(grey)
+    # Means of four pixels, as single bright ones are noise.
+    brightest = halved(grey)
     for _ in grey.shape:
-        brightest = np.array([rows.max(axis=0) for rows in _bands(brightest, cell)]).T.copy()
+        brightest = np.array([rows.max(axis=0) for rows in _bands(brightest, cell // 2)]).T.copy()
     # Padded, or a shadow at the picture's edge would be closed like a stroke.
     padded = closed(np.pad(brightest, _WIDEST_STROKE, "edge"), (_WIDEST_STROKE, _WIDEST_STROKE))
     paper = padded[_WIDEST_STROKE:-_WIDEST_STROKE, _WIDEST_STROKE:-_WIDEST_STROKE]
