@@ -18,6 +18,7 @@ _CENTRALITY = np.exp(-0.5 * ((_ROW - _ROWS / 2) / (0.3 * _ROWS)) ** 2)
 _RISES = np.array(sorted(range(-30, 31, 2), key=abs))
 _SHIFTS = np.rint(_RISES[:, None] * ((np.arange(_BLOCKS) + 0.5) / _BLOCKS - 0.5)).astype(int)
 _SHEARED = ((_ROWS + _SHIFTS[:, :, None] + np.arange(_ROWS)) * _BLOCKS) + np.arange(_BLOCKS)[:, None]
+_ALL_BLOCKS, _SMOOTHING = np.ones(_BLOCKS, np.float32), np.full(7, 1 / 7)
 
 
 def find_track(pyramid: Pyramid, levels: tuple[int, int]) -> Track:
@@ -27,18 +28,20 @@ def find_track(pyramid: Pyramid, levels: tuple[int, int]) -> Track:
     if ink.shape[1] < 2:
         return _default_track(pyramid)
     # Upright strokes mark letters; rules and shadows have none.
-    strokes = np.maximum(ink[:, 1:], ink[:, :-1]) - np.minimum(ink[:, 1:], ink[:, :-1])
+    flat, strokes = ink.ravel(), np.zeros(ink.shape, np.uint8)
+    np.subtract(np.maximum(flat[1:], flat[:-1]), np.minimum(flat[1:], flat[:-1]), out=strokes.ravel()[:-1])
     blocks = np.zeros((3 * _ROWS, _BLOCKS), np.float32)
-    blocks[_ROWS : 2 * _ROWS] = _to_rows(len(strokes)) @ _column_sums(strokes)
+    blocks[_ROWS : 2 * _ROWS] = _to_rows(len(ink)) @ _column_sums(strokes[:, :-1])
     aspect = pyramid.width / pyramid.height
     plausible = 1 if aspect < 4 else 1 + 2 * min(15, int(aspect * 0.8))
-    profiles = blocks.ravel()[_SHEARED[:plausible]].sum(axis=1)
-    best = int((profiles**2).sum(axis=1).argmax())
-    if not profiles[best].any():
+    profiles = _ALL_BLOCKS @ blocks.take(_SHEARED[:plausible], mode="clip")
+    energies = np.vecdot(profiles, profiles)
+    if not energies[best := int(energies.argmax())]:
         return _default_track(pyramid)
     centre, body = _band(profiles[best])
     unit = pyramid.height / _ROWS
-    ys = (centre + _RISES[best] * np.array([-0.5, 0.5])) * unit
+    rise = int(_RISES[best]) / 2
+    ys = np.array([(centre - rise) * unit, (centre + rise) * unit])
     return Track(np.array([0.0, pyramid.width]), ys, max(body, 0.2 * _ROWS) * unit)
 
 
@@ -51,7 +54,7 @@ def cut_line_image(grey: Pixels, shape: StripShape) -> tuple[Pixels, StripFrame]
 
 def _column_sums(strokes: Pixels) -> Floats:
     starts = np.arange(_BLOCKS) * strokes.shape[1] // _BLOCKS
-    sums: Floats = np.add.reduceat(strokes, starts, axis=1, dtype=np.uint32).astype(np.float32)
+    sums: Floats = np.add.reduceat(strokes.astype(np.int32), starts, 1, np.int32).astype(np.float32)
     return sums
 
 
@@ -69,9 +72,9 @@ def _default_track(pyramid: Pyramid) -> Track:
 
 def _band(profile: Floats) -> tuple[float, float]:
     """Centre and equivalent width of the profile's central hump."""
-    smooth = np.convolve(profile, np.full(7, 1 / 7), "same")
+    smooth = np.correlate(profile, _SMOOTHING, "same")
     peak = int((smooth * _CENTRALITY).argmax())
-    low = np.flatnonzero(smooth < 0.45 * smooth[peak])
+    low = (smooth < 0.45 * smooth[peak]).nonzero()[0]
     split = int(low.searchsorted(peak))
     top = int(low[split - 1]) + 1 if split else 0
     bottom = int(low[split]) if split < len(low) else _ROWS

@@ -29,43 +29,50 @@ def quarter_turned(grey: Pixels, degrees: int) -> Pixels:
 
 def sampled(grey: Pixels, xs: Floats, ys: Floats) -> Pixels:
     """Bilinear values where these columns and rows cross. Beyond the picture its edge goes on."""
-    return _between(_between(grey, ys, 0), xs, 1)
+    steps = _steps(ys)[:, None]
+    upper, lower = (grey.take((steps[:, 0] >> 8) + later, 0, mode="clip") for later in (0, 1))
+    return _columns(_mixed(upper, lower, steps).astype(np.uint8), xs).astype(np.uint8)
 
 
 def sheared(grey: Pixels, xs: Floats, ys: Floats, drops: Floats, outside: int) -> Pixels:
     """Like `sampled`, with each column taken from lower down by its drop. `xs` and `ys` ascend."""
-    top = max(0, int(ys[0] + drops.min()) - 1)
-    window = grey[top : max(top, int(ys[-1] + drops.max()) + 2)]
-    # The first and the last place stand for all rows above and below the window.
-    flat = np.full(len(window) * len(xs) + 2, outside, np.uint8)
+    least, most, width = drops.min(), drops.max(), len(xs)
+    top = max(0, int(ys[0] + least) - 1)
+    window = grey[top : max(top, int(ys[-1] + most) + 2)]
+    # Two rows of `outside` at each end stand for all rows beyond the window.
+    rows = np.full((len(window) + 4, width), outside, np.uint16)
     before, after = xs.searchsorted((0, grey.shape[1])).tolist()
-    flat[1:-1].reshape(-1, len(xs))[:, before:after] = _between(window, xs[before:after], 1)
-    steps = _steps(ys - top, np.int32)[:, None] + (drops * 256).astype(np.int32)
-    places = ((steps >> 8) * len(xs) + np.arange(1, len(xs) + 1, dtype=np.int32)).astype(np.intp)
-    upper = flat.take(places, mode="clip")
-    places += len(xs)
-    return _mixed(upper, flat.take(places, mode="clip"), steps)
+    rows[2:-2, before:after] = _columns(window, xs[before:after])
+    pairs, steps = rows[:-1] | rows[1:] << 8, _steps(ys + (2 - top + least))[:, None]
+    if least == most:
+        chosen = pairs.take(steps[:, 0] >> 8, 0, mode="clip")
+    else:
+        steps = steps + ((drops - least) * 256).astype(np.int32)
+        chosen = pairs.take((steps >> 8) * width + np.arange(width, dtype=np.int32), mode="clip")
+    return _mixed(chosen & 255, chosen >> 8, steps).astype(np.uint8)
 
 
-def _between(grey: Pixels, places: Floats, axis: int) -> Pixels:
-    steps = _steps(places, np.intp)
-    first, second = (grey.take((steps >> 8) + later, axis, mode="clip") for later in (0, 1))
-    return _mixed(first, second, steps if axis else steps[:, None])
+def _columns(grey: Pixels, xs: Floats) -> Pixels:
+    # Fetching pixels is the slowest step, so each is fetched together with its neighbour.
+    pairs = grey.astype(np.uint16)
+    pairs[:, :-1] |= pairs[:, 1:] << 8
+    steps = np.minimum(np.maximum(_steps(xs), 0), (grey.shape[1] - 1) << 8)
+    chosen = pairs.take(steps >> 8, 1, mode="clip")
+    return _mixed(chosen & 255, chosen >> 8, steps)
 
 
-def _steps(places: Floats, kind: type[np.integer]) -> Pixels:
+def _steps(places: Floats) -> Pixels:
     """From the first pixel's centre, in 256ths of a pixel, so that weighted sums fit 16 bits."""
-    return (places * 256 - 127.5).astype(kind)
+    return (places * 256 - 127.5).astype(np.int32)
 
 
 def _mixed(first: Pixels, second: Pixels, steps: Pixels) -> Pixels:
     shares = steps.astype(np.uint16) & 255
-    sums = first * (256 - shares)
+    sums: Pixels = first * (256 - shares)
     sums += second * shares
     sums += 128
     sums >>= 8
-    values: Pixels = sums.astype(np.uint8)
-    return values
+    return sums
 
 
 def meshed(
