@@ -52,7 +52,7 @@ class Author(StrEnum):
 
     MACHINE = "machine"
     HUMAN = "human"
-    #: A person's words on a line that was cut differently afterwards, so that they may not fit it.
+    #: A person has worked on it, but it is still to be checked, as when its line was cut differently since.
     MIXED = "mixed"
 
 

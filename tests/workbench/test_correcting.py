@@ -155,6 +155,19 @@ def test_each_confusion_leads_to_its_lines(empty, write_page):
     assert queue(empty) == [("p", "l2")]
 
 
+def test_a_word_that_was_mended_once_is_proposed_elsewhere(empty, write_page):
+    write_page(empty, "p", ["von Glanber und den", "wie Glanber, den", "und dem"])
+    correct_line(empty, "p", "l0", "von Glauber und dem")
+    correct_line(empty, "p", "l2", "und den")
+    assert propose(empty) == 1 and proposals.open_on_page(empty, "p") == {"l1": "wie Glauber, den"}
+
+
+def test_labelling_styles_does_not_make_a_reading_ground_truth(project):
+    line = line_of(project)
+    correct_line(project, "page", line.id, line.text, styles=["fraktur"] * len(line.words), is_checked=False)
+    assert evaluate(project).lines == 0 and queue(project)[0] == ("page", line.id)
+
+
 def test_proposals_are_learnt_from_corrections_and_stay_rejected(empty, write_page):
     nouns = ["Haus", "Kind", "Buch", "Land", "Meer", "Wort", "Bild", "Feld"]
     true = [f"das {one} iſt nicht das {other}" for one in nouns for other in nouns]

@@ -12,6 +12,8 @@ export interface Unsaved {
   /** Null asks for the machine's reading back. */
   text: string | null;
   styles?: (string | null)[];
+  /** False where only styles were given, and nobody has said that the text is right. */
+  isChecked: boolean;
   /** Texts that were sent without an answer, and so may have arrived. */
   unanswered: string[];
   trouble?: { kind: "conflict"; theirs: Line | null } | { kind: "refused" | "no answer"; message: string };
@@ -52,11 +54,11 @@ function send(key: string): Promise<void> {
 async function attempt(key: string): Promise<void> {
   const sent = unsaved.get()[key];
   if (!sent || (sent.trouble && sent.trouble.kind !== "no answer")) return;
-  const { project, line, text, styles } = sent;
+  const { project, line, text, styles, isChecked } = sent;
   const result = await api
     .PUT("/api/projects/{project}/pages/{page}/lines/{line}", {
       params: { path: { project, page: line.page, line: line.id } },
-      body: { text, styles, revision: line.revision },
+      body: { text, styles, is_checked: isChecked, revision: line.revision },
       keepalive: true,
     })
     .catch(() => undefined);
@@ -98,7 +100,7 @@ export const outbox = {
     project: string,
     line: Line,
     text: string | null,
-    how: { styles?: (string | null)[]; now?: boolean } = {},
+    how: { styles?: (string | null)[]; isChecked?: boolean; now?: boolean } = {},
   ) {
     const key = lineKey(project, line);
     const before = unsaved.get()[key];
@@ -110,6 +112,7 @@ export const outbox = {
       line: before?.line ?? line,
       text,
       styles,
+      isChecked: how.isChecked ?? true,
       unanswered: before?.unanswered ?? [],
       trouble,
     });

@@ -13,7 +13,7 @@ export type Page = Omit<Schemas["PageView"], "regions"> & { regions: Region[] };
 export type PageSummary = Schemas["PageSummary"];
 export type Doubt = Schemas["Doubt"];
 export type LayoutEdit = Schemas["LayoutChange"]["edit"];
-export type Job = Omit<Schemas["Job"], "curve"> & { curve: number[][] };
+export type Job = Schemas["Job"];
 export type JobRequest =
   paths["/api/projects/{project}/jobs"]["post"]["requestBody"]["content"]["application/json"];
 export type Passage = Schemas["Passage"];

@@ -48,9 +48,9 @@ export function LineEditor({
   const text = unsavedText ?? line.text;
   const proposal = entry ? null : line.proposal;
 
-  const save = (text: string | null, styles?: (string | null)[]) =>
-    outbox.write(project, line, text, { styles, now: true });
-  const confirm = () => (entry ? outbox.flush() : line.author !== "human" && save(text));
+  const isChecked = entry?.isChecked ?? line.author === "human";
+  const save = (text: string | null) => outbox.write(project, line, text, { now: true });
+  const confirm = () => (isChecked ? outbox.flush() : save(text));
   const reject = useMutation({
     mutationFn: () => {
       const params = { path: { project, page: line.page, line: line.id } };
@@ -115,7 +115,7 @@ export function LineEditor({
             label={label}
             isRightToLeft={line.right_to_left}
             labels={entry?.styles ?? line.styles}
-            onLabel={(labels) => save(text, labels)}
+            onLabel={(styles) => outbox.write(project, line, text, { styles, isChecked, now: true })}
             {...labelling}
           />
         ) : (
@@ -125,7 +125,7 @@ export function LineEditor({
           />
         )}
         {state === "mixed" && (
-          <p className="remark">The layout has changed under your text. Check it, and press Enter.</p>
+          <p className="remark">This line is still to be checked. If it is right, press Enter.</p>
         )}
         {showsReading && line.machine_text !== null && (
           <p className="remark">

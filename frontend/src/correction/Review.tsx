@@ -80,7 +80,7 @@ function Batch({ name, isProposals, onNext }: { name: unknown[]; isProposals: bo
     return (
       <p className="empty">
         {isProposals
-          ? "No correction is waiting. Reglet learns from yours what else is probably wrong, best from some hundred lines."
+          ? "No correction is waiting. Reglet looks for words that you have mended elsewhere and, from some hundred corrected lines on, for errors like them."
           : "No line is waiting. Read some pages, if you have not yet."}
       </p>
     );

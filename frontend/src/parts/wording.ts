@@ -13,3 +13,9 @@ export function fileSize(bytes: number): string {
 
 /** Signs that would show as nothing by themselves. */
 export const visible = (text: string) => text.replaceAll(" ", "␣").replace(/^\p{M}/u, "◌$&") || "∅";
+
+/** They tell signs apart that look alike, such as a ligature and its letters. */
+export const codePoints = (text: string) =>
+  Array.from(text, (sign) => `U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`).join(
+    " ",
+  );

@@ -8,7 +8,7 @@ import type { Confusion } from "../api/types";
 import { type Cursor, LineList } from "../correction/LineList";
 import { useLines } from "../correction/Review";
 import { Figure, Title, Waiting } from "../parts/parts";
-import { number, percent, visible } from "../parts/wording";
+import { codePoints, number, percent, visible } from "../parts/wording";
 
 const BATCH = 20;
 
@@ -59,6 +59,7 @@ export function Evaluation() {
                       <button
                         type="button"
                         className="bare ink"
+                        title={`${codePoints(own.truth)} → ${codePoints(own.read)}`}
                         aria-pressed={own.truth === shown?.truth && own.read === shown.read}
                         onClick={() => setChosen({ ...own, skip: 0 })}
                       >

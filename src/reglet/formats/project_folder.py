@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+from reglet.page import Notice
+
 SETTINGS_FILE = "reglet-project.json"
 PAGES_FOLDER, PAGE_SUFFIX = "pages", ".page.xml"
+#: Marks a page whose layout a person has edited or imported. The whole flow then keeps it.
+OWN_LAYOUT = Notice("own-layout", "The layout was edited or imported, so reading keeps it.")
 
 
 def is_project(folder: Path) -> bool:

@@ -68,12 +68,14 @@ def correct_line(
     text: str | None,
     *,
     styles: Sequence[str | None] | None = None,
+    is_checked: bool = True,
     revision: str | None = None,
     user: str = "",
 ) -> Line:
     """Save a line's text as a person's, or with None go back to the machine's. It is on the disk on return.
 
-    `styles` has one for each word. Give the `revision_of` the line that you saw, and you overwrite nobody.
+    `styles` has one for each word. Unless it `is_checked`, the text is kept but not trained on.
+    Give the `revision_of` the line that you saw, and you overwrite nobody.
     """
     text, wanted = _checked(text, styles)
     change = Change(user, "back to the reading" if text is None else "correction", is_to_text=True)
@@ -86,7 +88,7 @@ def correct_line(
             current = None
         else:
             if text is not None:
-                new = reworded(old, region, text, Author.HUMAN, wanted)
+                new = reworded(old, region, text, Author.HUMAN if is_checked else Author.MIXED, wanted)
             else:
                 new = reworded(old, region, old.machine_text or "", Author.MACHINE) if old.is_human else old
             # A request whose answer was lost on the way may come again.

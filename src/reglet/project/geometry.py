@@ -45,6 +45,10 @@ class Axis(NamedTuple):
     def across(self, points: Points) -> Span:
         return Axis(-self.y, self.x).along(points)
 
+    def place(self, point: Point) -> tuple[float, float]:
+        """How far along it lies, and how far across."""
+        return point[0] * self.x + point[1] * self.y, point[1] * self.x - point[0] * self.y
+
     def point(self, along: float, across: float) -> Point:
         return round(along * self.x - across * self.y), round(along * self.y + across * self.x)
 

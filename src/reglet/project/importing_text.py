@@ -10,6 +10,7 @@ from reglet.errors import InputError
 from reglet.formats.mets_reader import is_mets
 from reglet.formats.names import document_name
 from reglet.formats.outlines import repair_outlines
+from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.formats.reading import UnknownFormatError, read_pages
 from reglet.formats.scaling import fit_to_size
 from reglet.imaging.decode import image_sizes
@@ -17,7 +18,6 @@ from reglet.page import Author, Page
 from reglet.project.folder import Project
 from reglet.project.indexing import Change
 from reglet.project.names import page_name
-from reglet.project.readers import OWN_LAYOUT
 from reglet.project.uploads import is_ocr4all, within
 
 Authorship = Literal["human", "machine"]

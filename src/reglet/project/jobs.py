@@ -40,7 +40,7 @@ class Job:
     problem_count: int
     problems: list[str]
     #: A training's share of the work done, and its error then.
-    curve: list[tuple[float, float]]
+    curve: list[list[float]]
     training: Training | None
     #: An export's file, and how many post-corrections are open.
     file: str | None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.formats.reading import read_page
 from reglet.page import Page
 from reglet.project.carrying import carry_over, human_lines
@@ -14,7 +15,7 @@ from reglet.project.errors import ConflictError, NotFoundError
 from reglet.project.folder import CACHE, Project
 from reglet.project.indexing import Change
 from reglet.project.layout_edits import LayoutEdit, Restore
-from reglet.project.readers import OWN_LAYOUT, adopt, read_within, reading_settings
+from reglet.project.readers import adopt, read_within, reading_settings
 
 _ATTEMPTS = 5
 

@@ -103,7 +103,7 @@ def _train(project: Project, task: Task, base: str, voting: bool, progress: Prog
     names = (f"{'model' if task == 'recognition' else task}-{number}.reglet" for number in count(1))
     # An attempt that was interrupted goes on under its name.
     name = progress.notes.get("model") or next(name for name in names if name not in project.listing(MODELS))
-    curve: list[tuple[float, float]] = progress.notes.get("curve", [])
+    curve: list[list[float]] = progress.notes.get("curve", [])
     progress.note(model=name)
     progress.advance("Preparing the lines", 0, 0)
 
@@ -112,7 +112,7 @@ def _train(project: Project, task: Task, base: str, voting: bool, progress: Prog
         if error is not None and (
             not curve or (done > curve[-1][0] and (error != curve[-1][1] or done > curve[-1][0] + 0.08))
         ):
-            curve.append((round(done, 3), error))
+            curve.append([round(done, 3), error])
             progress.note(curve=curve)
 
     report = train_model(

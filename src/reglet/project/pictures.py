@@ -5,8 +5,11 @@ import io
 import math
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from reglet.files import write_atomically
@@ -48,23 +51,25 @@ class ZoomableScan:
                 return _jpeg(picture.crop(box))
         raise NotFoundError("the scan has no such tile")
 
-    def _cutting(self, axis: Axis, along: Span, across: Span) -> Image.Image:
-        """The rectangle, upright."""
-        step = max(1.0, across.length / _HIGHEST_CUTTING, along.length / _WIDEST_CUTTING)
-        times = int(math.log2(step))
-        scale, (left, top) = step / 2**times, axis.point(along.start, across.start)
-        matrix = (
-            axis.x * scale,
-            -axis.y * scale,
-            left / 2**times,
-            axis.y * scale,
-            axis.x * scale,
-            top / 2**times,
-        )
-        size = max(1, round(along.length / step)), max(1, round(across.length / step))
-        resampling = Image.Resampling.BILINEAR
+    def _cutting(self, axis: Axis, course: Sequence[tuple[float, float]], band: Span) -> Image.Image:
+        """A band along a course of points, upright and straight. All are measured along and across the axis."""
+        start = course[0][0]
+        step = max(1.0, band.length / _HIGHEST_CUTTING, (course[-1][0] - start) / _WIDEST_CUTTING)
+        times, height = int(math.log2(step)), max(1, round(band.length / step))
+        mesh = []
+        for (left, one), (right, other) in pairwise(course):
+            corners = (
+                (left, one + band.start),
+                (left, one + band.end),
+                (right, other + band.end),
+                (right, other + band.start),
+            )
+            box = round((left - start) / step), 0, round((right - start) / step), height
+            if box[2] > box[0]:
+                mesh.append((box, [place / 2**times for corner in corners for place in axis.point(*corner)]))
+        size = max(1, round((course[-1][0] - start) / step)), height
         return self.halved(times).transform(
-            size, Image.Transform.AFFINE, matrix, resampling, fillcolor="white"
+            size, Image.Transform.MESH, mesh, Image.Resampling.BILINEAR, fillcolor="white"
         )
 
     def word(self, box: Box, turn: int) -> bytes:
@@ -72,11 +77,10 @@ class ZoomableScan:
         axis = Axis.of(Region("", (), orientation=turn))
         along, across = axis.along(box.corners), axis.across(box.corners)
         size = max(across.length, 16)
-        wide, high = (
-            Span(along.start - 5 * size, along.end + 5 * size),
-            Span(across.start - size, across.end + size),
+        high = Span(across.start - size, across.end + size)
+        picture = self._cutting(axis, [(along.start - 5 * size, 0), (along.end + 5 * size, 0)], high).convert(
+            "RGB"
         )
-        picture = self._cutting(axis, wide, high).convert("RGB")
         scale = picture.height / high.length
         corners = 4.9 * size, 0.9 * size, 5.1 * size + along.length, 1.1 * size + across.length
         ImageDraw.Draw(picture).rectangle([scale * place for place in corners], outline=_FRAME, width=2)
@@ -86,13 +90,14 @@ class ZoomableScan:
         if not line.outline:
             raise NotFoundError(f"line {line.id} has no outline")
         axis = Axis.of(region, line)
-        (left, right), (top, bottom) = axis.along(line.outline), axis.across(line.outline)
-        margin = 0.12 * (bottom - top) + 1
-        return _jpeg(
-            self._cutting(
-                axis, Span(left - 2 * margin, right + 2 * margin), Span(top - margin, bottom + margin)
-            )
-        )
+        baseline = np.array(sorted(map(axis.place, line.baseline)) or [(0, 0)])
+        along, across = np.array(list(map(axis.place, line.outline))).T
+        drops = across - np.interp(along, *baseline.T)
+        margin = 0.12 * float(np.ptp(drops)) + 1
+        ends = along.min() - 2 * margin, along.max() + 2 * margin
+        knots = [ends[0], *(place for place in baseline[:, 0] if ends[0] < place < ends[1]), ends[1]]
+        course = list(zip(knots, np.interp(knots, *baseline.T), strict=True))
+        return _jpeg(self._cutting(axis, course, Span(drops.min() - margin, drops.max() + margin)))
 
 
 class Scans:

@@ -6,16 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reglet.page import Author, Line, Notice, OrderGroup, Page, Region
+from reglet.page import Author, Line, OrderGroup, Page, Region
 from reglet.project.arranging import add_region, fresh_id, rename
 from reglet.project.folder import Project
 from reglet.settings import Settings
 
 if TYPE_CHECKING:
     from reglet.pipeline import Reader
-
-#: Marks a page whose layout a person has edited or imported. The whole flow then keeps it.
-OWN_LAYOUT = Notice("own-layout", "The layout was edited or imported, so reading keeps it.")
 
 
 def reading_settings(project: Project) -> Settings:

@@ -9,6 +9,7 @@ from reglet.batch.executor import ThisProcess
 from reglet.batch.workers import Workers, usable_cores
 from reglet.errors import ModelError, RegletError, UsageError
 from reglet.files import DiskFullError
+from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.page import Author, Line, Page, RegionKind
 from reglet.project.arranging import rename
 from reglet.project.carrying import carry_over, human_lines
@@ -17,7 +18,7 @@ from reglet.project.folder import PREPARED, Project
 from reglet.project.indexing import Change
 from reglet.project.layout import layout_revision
 from reglet.project.progress import Progress
-from reglet.project.readers import OWN_LAYOUT, adopt, read_within, reader_for, reading_settings
+from reglet.project.readers import adopt, read_within, reader_for, reading_settings
 from reglet.settings import Settings
 
 #: "flow" finds the layout and reads it, but keeps a layout that was edited or imported.

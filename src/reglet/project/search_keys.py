@@ -24,7 +24,7 @@ BROKEN = "-"
 END = "|"
 SIGNS = SPACE + MAYBE + BROKEN + END
 
-_WORD = regex.compile(r"[\p{L}\p{N}\p{Co}][\p{L}\p{M}\p{N}\p{Co}]*")
+WORD = regex.compile(r"[\p{L}\p{N}\p{Co}][\p{L}\p{M}\p{N}\p{Co}]*")
 _NO_SIGNS = str.maketrans("", "", SIGNS)
 
 
@@ -36,7 +36,7 @@ class Token(NamedTuple):
 
 
 def tokens(text: str) -> Iterator[Token]:
-    for word in _WORD.finditer(text):
+    for word in WORD.finditer(text):
         is_linked = text[word.end() : word.end() + 1] in HYPHENS
         yield Token(*word.span(), _key(word[0]) + (MAYBE if is_linked else SPACE))
 

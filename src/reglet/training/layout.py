@@ -8,7 +8,8 @@ import numpy as np
 
 from reglet.errors import InputError, UsageError
 from reglet.formats import read_page
-from reglet.formats.annotated import with_scan
+from reglet.formats.annotated import is_unchecked, with_scan
+from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.formats.scans import ScanFinder
 from reglet.imaging.annotated import measure_tracks
 from reglet.imaging.pyramid import Pyramid
@@ -66,7 +67,10 @@ def _collect_pages(inputs: list[Path], images: Path | None) -> tuple[list[PageSa
     pages, left_out, finder = [], [], ScanFinder(images)
     for path in ground_truth_files(inputs):
         try:
-            page, pyramid = with_scan(read_page(path), path, finder)
+            page = read_page(path)
+            if is_unchecked(page) and OWN_LAYOUT not in page.notices:
+                raise InputError("has no layout that a person has checked", path)
+            page, pyramid = with_scan(page, path, finder)
             tracks = measure_tracks(pyramid, [line for region in page.regions for line in region.lines])
             if not any(tracks):
                 raise InputError("has no outlined lines", path)

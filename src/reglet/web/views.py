@@ -8,6 +8,7 @@ from functools import cache
 from itertools import zip_longest
 
 from reglet.errors import RegletError
+from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.page import Author, Line, Page, Point, Region
 from reglet.project import proposals
 from reglet.project.correcting import find_line, revision_of
@@ -17,7 +18,6 @@ from reglet.project.layout import layout_revision
 from reglet.project.layout_edits import type_of
 from reglet.project.pages import PageSummary
 from reglet.project.pictures import picture_key
-from reglet.project.readers import OWN_LAYOUT
 from reglet.project.reviewing import Place
 from reglet.project.wording import styles_of, word_starts
 from reglet.recognition.decoding import DOUBTFUL

@@ -21,6 +21,7 @@ class Correction(BaseModel):
     #: None goes back to the machine's reading.
     text: str | None
     styles: list[Annotated[str, Field(max_length=80)] | None] | None = None
+    is_checked: bool = True
     #: That of the line which the text was typed over.
     revision: str
 
@@ -72,7 +73,14 @@ def correct(
 ) -> Saved:
     try:
         saved: Line | None = correcting.correct_line(
-            project, name, line, given.text, styles=given.styles, revision=given.revision, user=user
+            project,
+            name,
+            line,
+            given.text,
+            styles=given.styles,
+            is_checked=given.is_checked,
+            revision=given.revision,
+            user=user,
         )
     except correcting.LineConflictError as conflict:
         saved, response.status_code = conflict.line, 409
