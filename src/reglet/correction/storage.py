@@ -90,6 +90,8 @@ def _corrector(card: dict[str, Any], archive: zipfile.ZipFile) -> Corrector:
 def _figures(kind: type[Figures], values: dict[str, Any]) -> Figures:
     if not all(name == "method" or math.isfinite(value) for name, value in values.items()):
         raise ValueError("a figure is not finite")
+    if kind is Trial and any(value < 0 for name, value in values.items() if name != "correction_rate"):
+        raise ValueError("a count is negative")
     return kind(**values)
 
 
