@@ -14,7 +14,7 @@ import tempfile
 import time
 from copy import deepcopy
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 import httpx2
@@ -30,12 +30,12 @@ API = "api/projects/book"
 QUERIES = ["Wasser", '"guten Wein"', "der", "Brant*", "Korn Bier", "nirgends"]
 # Runs the action, and resolves with the milliseconds until the frame after the condition has come to hold.
 TIMED = """async () => {
-    const start = %s;
-    %s;
     const frame = () => new Promise(requestAnimationFrame);
     const all = (selector) => [...document.querySelectorAll(selector)];
     const loaded = (selector) => all(selector).length > 0 &&
         all(selector).every((own) => own.complete || own.getBoundingClientRect().top > innerHeight);
+    const start = %s;
+    %s;
     do await frame(); while (!(%s));
     return performance.now() - start;
 }"""
@@ -80,9 +80,7 @@ def huge(source, folder, pixels=75e6, lines=1500):
         add(project)
         page = replace(numbered_page(regions, picture.size), image_name="../huge.jpg")
         project.pages.path("huge").write_bytes(write_page_xml(page))
-    print(
-        f"The huge page has {picture.width * picture.height / 1e6:.0f} megapixels and {len(page.lines):,} lines."
-    )
+    print(f"Huge page: {picture.width * picture.height / 1e6:.0f} megapixels, {len(page.lines):,} lines")
     return folder
 
 
@@ -159,11 +157,9 @@ def pan(tab, address):
                 tab.mouse.move(x - 200, y - 200, steps=25)
                 tab.mouse.up()
             frames = tab.evaluate("window.frames_")
-            gaps = sorted(later - earlier for earlier, later in zip(frames, frames[1:], strict=False))
+            gaps = sorted(later - earlier for earlier, later in pairwise(frames))
             rate, slow = 1000 / statistics.fmean(gaps), gaps[int(0.95 * len(gaps))]
-            print(
-                f"  Panning {view or 'text'}, {label:18} {rate:3.0f} frames a second, 95% within {slow:.0f} ms"
-            )
+            print(f"  Panning {view or 'text'}, {label:18} {rate:3.0f} frames/s, 95% within {slow:.0f} ms")
     tab.line(1).click()
     show("Saving a line of the huge page", save_times(tab, 10))
 

@@ -85,7 +85,7 @@ def _restored(project: Project, page: Page, version: int) -> Page:
     with TemporaryDirectory(dir=project.subfolder(CACHE)) as folder:
         Path(folder, "page.xml").write_bytes(zlib.decompress(rows[0]["content"]))
         old = read_page(Path(folder, "page.xml"))
-    old.name, old.image_name = page.name, page.image_name
+    old.name = page.name
     old.notices = [notice for notice in old.notices if notice.stored]
     query = "SELECT line FROM history WHERE page = ? AND id > ? AND what IN (?, ?, ?)"
     typed = "correction", "back to the reading", "changed outside the workbench"

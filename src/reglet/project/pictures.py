@@ -52,7 +52,7 @@ class ZoomableScan:
         raise NotFoundError("the scan has no such tile")
 
     def _cutting(self, axis: Axis, course: Sequence[tuple[float, float]], band: Span) -> Image.Image:
-        """A band along a course of points, upright and straight. All are measured along and across the axis."""
+        """A band along a course, upright and straight. Both are measured along and across the axis."""
         start = course[0][0]
         step = max(1.0, band.length / _HIGHEST_CUTTING, (course[-1][0] - start) / _WIDEST_CUTTING)
         times, height = int(math.log2(step)), max(1, round(band.length / step))

@@ -73,7 +73,7 @@ def reject(project: Project, page: str, line: str) -> None:
 
 
 def _corrector(project: Project, pairs: list[tuple[str, str]], progress: Progress) -> "Corrector | None":
-    """The project's own, or one learnt from its corrections. That changes nothing unless it has proved to help."""
+    """The project's own, or one learnt from its corrections. It changes nothing unless it proved to help."""
     from reglet import correction
     from reglet.correction.training import FEWEST_LINES
 
