@@ -151,4 +151,4 @@ def _title(cell: str) -> Title:
 
 def _loose(name: str) -> str:
     """Spreadsheets drop leading zeros."""
-    return str(int(name)) if name.isdecimal() else " ".join(name_key(name).split())
+    return (name.lstrip("0") or "0") if name.isdecimal() else " ".join(name_key(name).split())
