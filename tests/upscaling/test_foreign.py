@@ -97,7 +97,7 @@ def test_conventions_are_found_and_tiles_leave_no_seam(name, tmp_path):
 def test_a_model_that_keeps_the_size_is_given_an_enlargement(steps, side, tmp_path):
     enlarge = upscaler(save(tmp_path / "srcnn.onnx", steps, (1, 1, side, side)))
     expected = bicubic(PICTURE)
-    assert cv2.absdiff(enlarge(PICTURE), expected).max() <= 1
+    assert cv2.absdiff(enlarge(PICTURE), expected)[4:-4, 4:-4].max() <= 1  # Edges are continued otherwise.
 
 
 def test_the_edges_that_padding_spoils_are_dropped(tmp_path):

@@ -50,7 +50,8 @@ def _polygons(ink: Pixels) -> list[Floats]:
         return []
     numbers = np.arange(len(outlines)).repeat(list(map(len, outlines)))
     rings = shapely.linearrings(np.concatenate(outlines) - 0.5, indices=numbers)
-    points, numbers = shapely.get_coordinates(shapely.simplify(rings, _TOLERANCE, False), return_index=True)
+    rings = shapely.simplify(rings, _TOLERANCE, preserve_topology=False)
+    points, numbers = shapely.get_coordinates(rings, return_index=True)
     return [ring[:-1] for ring in np.split(points, np.flatnonzero(np.diff(numbers)) + 1) if len(ring) > 1]
 
 
