@@ -134,6 +134,13 @@ def test_another_programs_edit_is_seen_and_a_damaged_page_costs_only_itself(proj
         correct_line(project, "torn", line.id, "x")
 
 
+def test_a_reading_that_was_changed_in_another_program_is_not_read_over(project):
+    line, file = line_of(project), project.pages.path("page")
+    file.write_text(file.read_text("utf-8").replace(line.text, f"{line.text} Quappe"), "utf-8")
+    read_pages(project)
+    assert (line_of(project).text, line_of(project).author) == (f"{line.text} Quappe", Author.MIXED)
+
+
 def test_a_moved_project_without_its_database_keeps_its_text(folder):
     with Project(folder) as project:
         correct_line(project, "page", line_of(project).id, "Quappe")

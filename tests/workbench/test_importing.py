@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import threading
 import zipfile
@@ -23,13 +24,14 @@ from reglet.project import (
     history,
     read_pages,
     remove_pages,
+    rename_page,
     search,
 )
 from reglet.project.downloading import download
 from reglet.project.exporting import FORMATS
-from reglet.project.importing import undecided_files
 from reglet.project.jobs import recent_jobs
 from reglet.project.layout import versions
+from reglet.project.newcomers import undecided_files
 
 OCR4ALL = """<PcGts xmlns="http://schema.primaresearch.org/PAGE/gts/pagecontent/2017-07-15">
 <Page imageFilename="0001.png" imageWidth="200" imageHeight="300"><TextRegion id="r0" type="paragraph">
@@ -94,7 +96,7 @@ def test_text_waits_until_somebody_says_who_wrote_it(empty, example, page, tmp_p
     text = tmp_path / f"page{OUTPUT_FORMATS[form].suffix}"
     text.write_bytes(OUTPUT_FORMATS[form].write(page).replace(b"press", b"prezz"))
     assert not add(empty, [example, text])
-    assert undecided_files(empty) == 1 and not empty.pages.load("page").lines
+    assert undecided_files(empty) == [f"sources/{text.name}"] and not empty.pages.load("page").lines
     assert not add(empty, text=author) and not read_pages(empty)
     assert ("prezz" in empty.pages.load("page").text) == (author == "human")
     assert bool(evaluate(empty).errors) == (author == "human")
@@ -107,6 +109,66 @@ def test_text_never_replaces_corrections_and_needs_its_scan(project, page, tmp_p
     problems = add(project, [tmp_path / "page.xml", tmp_path / "other.xml"], text="human")
     assert "has no scan named other" in problems[0] and "has corrections already" in problems[1]
     assert project.pages.load("page").lines[0].text == "Quappe"
+
+
+def test_text_goes_to_the_namesake_on_whose_print_it_lies(empty, example, picture, page, tmp_path):
+    picture.rotate(90, fillcolor=200).save(tmp_path / "page.jpg")
+    (tmp_path / "page.xml").write_bytes(OUTPUT_FORMATS["page"].write(page))
+    add(empty, [tmp_path / "page.jpg"])
+    assert "lie on print" in add(empty, [tmp_path / "page.xml"], text="human")[0]
+    assert not add(empty, [example, tmp_path / "page.xml"], text="human")
+    assert [own.state for own in empty.pages.summaries()] == ["new", "corrected"]
+
+
+@pytest.mark.parametrize("orientation", [3, 6, 8])
+def test_text_that_ignores_a_scans_exif_turn(empty, picture, page, tmp_path, orientation, error_rate):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    picture.save(tmp_path / "page.jpg", exif=exif)
+    for form in ("alto", "page"):
+        (tmp_path / f"page.{form}.xml").write_bytes(OUTPUT_FORMATS[form].write(page))
+    assert not add(empty, tmp_path.glob("page.*"), text="machine") and not read_pages(empty)
+    assert error_rate(page.text, empty.pages.load("page").text) < 0.03
+
+
+def test_text_that_is_given_by_region_finds_its_lines(empty, example, page, tmp_path):
+    bare = re.sub(rb"<TextLine.*?</TextLine>", b"", OUTPUT_FORMATS["page"].write(page), flags=re.DOTALL)
+    (tmp_path / "page.xml").write_bytes(bare.replace(b"press", b"prezz"))
+    assert not add(empty, [example, tmp_path / "page.xml"], text="human") and not read_pages(empty)
+    read = empty.pages.load("page")
+    assert read.text == page.text.replace("press", "prezz")
+    assert all(line.outline and line.author is Author.HUMAN for line in read.lines)
+
+
+def test_a_replaced_scan_rescales_the_page_or_is_refused(project, picture, error_rate):
+    text, scan = project.pages.load("page").text, project.pages.scan("page")
+    picture.resize((2 * picture.width, 2 * picture.height)).save(scan)
+    assert not read_pages(project, step="read")
+    assert error_rate(text, project.pages.load("page").text) < 0.02
+    picture.crop((0, 0, 300, picture.height)).save(scan)
+    assert "right scan" in read_pages(project)[0]
+
+
+def test_a_pages_past_follows_its_renaming_and_falls_to_no_other(project, tmp_path):
+    correct_line(project, "page", project.pages.load("page").lines[0].id, "Quappe")
+    rename_page(project, "page", "leaf 1")
+    assert names(project) == ["leaf 1"] and len(history(project, "leaf 1")) == 1
+    remove_pages(project, ["leaf 1"])
+    add(project, [scan(tmp_path / "leaf 1.png"), scan(tmp_path / "other.png")])
+    assert history(project, "leaf 1") == []
+    for name in ("OTHER", "../x", "a/b", ""):
+        with pytest.raises(UsageError):
+            rename_page(project, "leaf 1", name)
+
+
+def test_a_lost_database_brings_no_removed_page_back(folder):
+    with Project(folder) as project:
+        add(project, [scan(folder / "cover.png")])
+        remove_pages(project, ["cover"])
+    (folder / "workbench.sqlite").unlink()
+    with Project(folder) as project:
+        assert not add(project) and names(project) == ["page"]
+        assert not add(project, [folder / "cover.png"]) and names(project) == ["cover", "page"]
 
 
 def test_an_ocr4all_project(empty, tmp_path):
@@ -122,7 +184,7 @@ def test_an_ocr4all_project(empty, tmp_path):
     lines = "".join(OCR4ALL_LINE.format(number, text) for number, text in enumerate(texts, 1))
     (book / "processing/0001.xml").write_text(OCR4ALL.format(lines), "utf-8")
     assert not add(empty, [book])
-    add(empty, [book])
+    assert not add(empty, [book])
     assert names(empty) == ["Cirurgia-0001", "Cirurgia-0002"]
     assert empty.pages.scan("Cirurgia-0001").name == "0001.nrm.png"
     assert [(own.text, own.author, own.machine_text) for own in empty.pages.load("Cirurgia-0001").lines] == [
@@ -130,6 +192,12 @@ def test_an_ocr4all_project(empty, tmp_path):
         ("geleſen", Author.MACHINE, None),
         ("allein", Author.HUMAN, None),
     ]
+    with Project(book, create=True) as in_place:
+        assert not add(in_place, [scan(tmp_path / "0003.png")]) and names(in_place) == [
+            "0001",
+            "0002",
+            "0003",
+        ]
 
 
 def test_no_link_or_stated_path_leads_out_of_the_project(project, tmp_path):
@@ -226,6 +294,7 @@ def test_the_sample_of_project_format_1_opens_whole(tmp_path):
     """Later releases must open this folder as it is. Never make it anew."""
     shutil.unpack_archive(Path(__file__).parents[1] / "samples/project-1.zip", tmp_path)
     with Project(tmp_path) as project:
+        assert not add(project) and names(project) == ["page"]
         assert (project.title, project.settings.styles[1]) == ("Probe", "antiqua")
         lines = project.pages.load("page").lines
         assert [line.author for line in lines[:3]] == [Author.HUMAN, Author.MIXED, Author.MIXED]

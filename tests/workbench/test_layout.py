@@ -83,7 +83,7 @@ def test_a_lengthened_line_gains_the_machines_words_beside_a_persons(state):
     line = state.body.lines[1]
     state.edit(edits.Reshape(line.id, list(Box.around(line.outline)._replace(right=gap_in(line)).corners)))
     short = state.correct(state.body.lines[1])
-    state.edit(edits.Reshape(line.id, list(line.outline)))
+    state.edit(edits.Reshape(short.id, list(line.outline)))
     (longer,) = state.human
     assert longer.author is Author.MIXED
     assert longer.text.split()[:3] == short.text.split() and len(longer.words) == len(line.words)
@@ -137,6 +137,37 @@ def test_undoing_a_split_keeps_a_correction_of_one_half(state):
     half = state.correct(state.body.lines[2])
     state.edit(edits.Restore(undo))
     assert [own.text for own in state.human] == [" ".join([*line.text.split()[:3], half.text])]
+
+
+def test_restoring_keeps_what_was_written_before_a_later_split_or_merge(state):
+    first, second, third = state.body.lines[:3]
+    state.correct(first)
+    version = state.edit(edits.Retype([state.body.id], "footnote"))
+    written = [state.correct(line).text for line in (first, second, third)]
+    state.edit(edits.Split([third.id], [(gap_in(third), 0), (gap_in(third), 9)]))
+    state.edit(edits.Merge([first.id, second.id]))
+    state.edit(edits.Restore(version))
+    words = [word for line in state.human for word in line.text.split() if "°" in word]
+    assert sorted(words) == sorted(" ".join(written).split())
+
+
+def test_a_line_that_gains_a_letter_is_to_be_checked(state):
+    line = state.body.lines[1]
+    box, word = Box.around(line.outline), Box.around(line.words[0].outline)
+    state.edit(edits.Reshape(line.id, list(box._replace(left=word.left + word.width // 3).corners)))
+    short = state.correct(state.body.lines[1])
+    state.edit(edits.Reshape(short.id, list(line.outline)))
+    assert [own.author for own in state.human] == [Author.MIXED]
+
+
+def test_lines_keep_their_ids_only_while_they_hold_the_same_print(state, project):
+    lines = state.page.lines
+    read_pages(project)
+    assert [own.id for own in state.page.lines] == [own.id for own in lines]
+    line = state.body.lines[1]
+    state.edit(edits.Reshape(line.id, list(Box.around(line.outline)._replace(right=gap_in(line)).corners)))
+    with pytest.raises(ConflictError):
+        correct_line(project, "page", line.id, line.text, revision="")
 
 
 def test_the_whole_flow_keeps_an_edited_layout(state, project):

@@ -44,13 +44,17 @@ export function LineEditor({
   const project = useProject();
   const entry = unsaved.useValue((all) => all[lineKey(project, line)]);
   const [showsHistory, setShowsHistory] = useState(false);
-  const unsavedText = entry && (entry.text ?? line.machine_text ?? line.text);
+  const unsavedText = entry && (entry.text ?? (line.revision ? (line.machine_text ?? "") : line.text));
   const text = unsavedText ?? line.text;
   const proposal = entry ? null : line.proposal;
 
-  const isChecked = entry?.isChecked ?? line.author === "human";
+  const isChecked = entry ? entry.isChecked && entry.text !== null : line.author === "human";
   const save = (text: string | null) => outbox.write(project, line, text, { now: true });
-  const confirm = () => (isChecked ? outbox.flush() : save(text));
+  // An empty line may only be one that has not been read yet.
+  const confirm = () => (isChecked || !(text || line.revision) ? outbox.flush() : save(text));
+  // Typing and taking it back again does not say that the line is right.
+  const [untouched] = useState(line.revision ? undefined : line.text);
+  const type = (typed: string) => outbox.write(project, line, typed === untouched ? null : typed);
   const reject = useMutation({
     mutationFn: () => {
       const params = { path: { project, page: line.page, line: line.id } };
@@ -119,10 +123,7 @@ export function LineEditor({
             {...labelling}
           />
         ) : (
-          <LineText
-            {...{ line, label, unsavedText, keys, isActive }}
-            onType={(typed) => outbox.write(project, line, typed)}
-          />
+          <LineText {...{ line, label, unsavedText, keys, isActive }} onType={type} />
         )}
         {state === "mixed" && (
           <p className="remark">This line is still to be checked. If it is right, press Enter.</p>

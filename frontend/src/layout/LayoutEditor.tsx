@@ -67,7 +67,8 @@ export function LayoutEditor({ page }: { page: Page }) {
       const chosen = crossed.filter((id) => ids.includes(id));
       edit({ action: "split", ids: chosen.length ? chosen : crossed, stroke: points });
     } else if (tool !== "draw") {
-      if (only) edit({ action: "reshape", id: only.id, outline: points });
+      if (only)
+        edit({ action: "reshape", id: only.id, outline: points }, level === "lines" ? selectNew : undefined);
     } else if (level === "lines") edit({ action: "draw line", outline: points }, selectNew);
     else edit({ action: "draw region", outline: points, type: newType }, selectNew);
     setTool("select");

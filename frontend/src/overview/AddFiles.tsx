@@ -133,15 +133,23 @@ export function AddFiles({ onStart }: { onStart?: () => void }) {
 
 /** A wrong guess would have a transcription read over, or the errors of OCR learnt. */
 export function WhoWrote() {
-  const count = useProjectView().data?.undecided;
+  const files = useProjectView().data?.undecided ?? [];
   const start = useStartJob();
-  if (!count) return null;
+  if (!files.length) return null;
   return (
     <div className="notice row">
-      <span className="grow">
-        <strong>{counted(count, "file")} came with text. Who wrote it?</strong> A person's text is kept, and
-        trained on. A machine's can be read again.
-      </span>
+      <div className="grow">
+        <strong>{counted(files.length, "file")} came with text. Who wrote it?</strong> A person's text is
+        kept, and trained on. A machine's can be read again.{" "}
+        <details>
+          <summary>Which files?</summary>
+          <ul>
+            {files.map((file) => (
+              <li key={file}>{file}</li>
+            ))}
+          </ul>
+        </details>
+      </div>
       <button type="button" onClick={() => start.mutate({ kind: "import", text: "human" })}>
         A person
       </button>

@@ -65,6 +65,7 @@ function Card({
   onSelect,
 }: Pick<Props, "onSelect"> & { page: PageSummary; isSelected: boolean }) {
   const project = useProject();
+  const [lacksScan, setLacksScan] = useState(false);
   const { accuracy, state } = page;
   const grade = accuracy === null ? "" : accuracy >= 0.945 ? "good" : accuracy >= 0.795 ? "fair" : "poor";
   return (
@@ -80,10 +81,13 @@ function Card({
         title={page.problem ?? page.name}
       >
         <span className="thumbnail">
+          {lacksScan && "The scan is missing"}
           <img
             src={address(project, "pages", page.id, "thumbnail")}
             alt=""
             draggable={false}
+            hidden={lacksScan}
+            onError={() => setLacksScan(true)}
             className={page.turn % 180 ? "sideways" : undefined}
             style={{ rotate: `${page.turn}deg` }}
           />

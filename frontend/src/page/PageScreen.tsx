@@ -10,6 +10,7 @@ import { IconButton, Title, useShortcuts, Waiting } from "../parts/parts";
 import { counted, number } from "../parts/wording";
 import { Cleaned } from "./Cleaned";
 import { PageHistory } from "./PageHistory";
+import { Rename } from "./Rename";
 import { Text } from "./Text";
 
 const TABS = [
@@ -57,6 +58,7 @@ export function PageScreen({ id, tab = "" }: { id: number; tab?: string }) {
           </IconButton>
         </div>
         <Title>{name}</Title>
+        <Rename id={id} name={name} />
         {place >= 0 && (
           <span className="quiet fixed">
             {number(place + 1)} of {number(pages.length)}

@@ -8,6 +8,7 @@ import { JobProblems, JobProgress } from "../shell/Jobs";
 import { Curve } from "./Curve";
 
 const GOOD_START = 60;
+const AS_BEFORE = "/";
 
 export function Training() {
   const { data: view, error } = useProjectView();
@@ -39,7 +40,7 @@ export function Training() {
             start.mutate({
               kind: "train",
               task,
-              base: `${form.get("base")}`,
+              base: form.get("base") === AS_BEFORE ? null : `${form.get("base")}`,
               voting: form.has("voting"),
               reread: form.has("reread"),
             });
@@ -70,6 +71,7 @@ export function Training() {
               <label>
                 Start from
                 <select name="base">
+                  <option value={AS_BEFORE}>What the model in use started from</option>
                   <option value="">The shipped model</option>
                   {view.models.map(
                     ({ name, task }) => task === "recognition" && <option key={name}>{name}</option>,
@@ -117,7 +119,9 @@ function Course({ job }: { job: Job }) {
       <JobProblems job={job} />
       {training && (
         <dl className="figures">
-          {training.before !== null && <Figure label="Before">{percent(training.before, 2)}</Figure>}
+          {training.before !== null && (
+            <Figure label="Before any training">{percent(training.before, 2)}</Figure>
+          )}
           <Figure label="After">{percent(training.after, 2)}</Figure>
           <Figure label="Lines learnt">
             {number(training.used - (training.held_out < training.used ? training.held_out : 0))}

@@ -10,7 +10,7 @@ import typer
 
 from reglet.cli.progress import progress_bar
 from reglet.errors import ExitCode
-from reglet.text.wording import counted, printable
+from reglet.text.wording import counted, printable, some_of
 
 if TYPE_CHECKING:
     from reglet.project import Progress, Project
@@ -58,12 +58,12 @@ def add(
     text: Annotated[Writer | None, typer.Option(help="Who wrote the text of files that do not tell.")] = None,
 ) -> None:
     """Make a project if there is none, and add files to it."""
-    from reglet.project import importing
+    from reglet.project import importing, newcomers
 
     with _working(folder, "Importing", create=True) as (opened, progress):
         importing.add(opened, inputs or (), text=text.value if text else None, progress=progress)
-        if waiting := importing.undecided_files(opened):
-            question = f"Did a person or a machine write the text of {counted(waiting, 'file')}?"
+        if waiting := newcomers.undecided_files(opened):
+            question = f"Did a person or a machine write the text of {some_of(waiting)}?"
             progress.finish("", f"{question} Run this again with --text human or --text machine.")
         typer.echo(f"The project has {counted(len(opened.pages.summaries()), 'page')}.")
 

@@ -5,7 +5,7 @@ from reglet.project.correcting import correct_line, history, revision_of
 from reglet.project.errors import ConflictError
 from reglet.project.exporting import export
 from reglet.project.folder import Project
-from reglet.project.importing import add, remove_pages
+from reglet.project.importing import add, remove_pages, rename_page
 from reglet.project.layout import edit_layout, layout_revision
 from reglet.project.learning import train
 from reglet.project.progress import Progress
@@ -30,6 +30,7 @@ __all__ = [
     "queue",
     "read_pages",
     "remove_pages",
+    "rename_page",
     "revision_of",
     "search",
     "train",

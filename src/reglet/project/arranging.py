@@ -14,8 +14,8 @@ def fresh_id(prefix: str) -> str:
     return f"{prefix}{token_hex(5)}"
 
 
-def rename(line: Line) -> None:
-    line.id = fresh_id("l")
+def rename(line: Line, name: str = "") -> None:
+    line.id = name or fresh_id("l")
     for number, word in enumerate(line.words, 1):
         word.id = f"{line.id}w{number}"
 

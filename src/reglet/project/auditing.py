@@ -10,12 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from reglet.errors import InputError
+from reglet.errors import InputError, UsageError
 from reglet.files import write_atomically
 from reglet.page import Box
 from reglet.project.errors import NotFoundError
 from reglet.project.folder import CACHE, Project
 from reglet.project.progress import Progress
+from reglet.text.wording import some_of
 
 if TYPE_CHECKING:
     from reglet.auditing.results import Audit
@@ -60,17 +61,18 @@ def audit(
     """Write the report, and draw so many words for a person to check. The same text gives the same words."""
     from reglet.auditing import delivery, output
     from reglet.auditing.answers import sheet_name
-    from reglet.auditing.output.sheet import draw_words, words_around
+    from reglet.auditing.output.sheet import MOST_WORDS, draw_words, words_around
     from reglet.batch.workers import usable_cores
 
     progress, model = progress or Progress(), project.model_file(project.settings.model)
     pages = project.pages.summaries()
-    if unread := sum(page.state in ("new", "segmented") for page in pages) or not pages:
+    if not 0 < words <= MOST_WORDS:
+        raise UsageError(f"a sample has 1 to {MOST_WORDS:,} words")
+    if not pages:
+        raise InputError("there is nothing to audit yet", advice="Add and read some pages.")
+    if unread := [page.name for page in pages if page.state in ("new", "segmented")]:
         raise InputError(
-            f"pages without text would count as missed, and there are {int(unread)}"
-            if pages
-            else "there are no pages",
-            advice="Read or remove them.",
+            f"unread pages would count as missed: {some_of(unread)}", advice="Read or remove them."
         )
     result = delivery.audit(
         project.folder,

@@ -10,7 +10,7 @@ from reglet.intake import is_address
 from reglet.intake.fetching import Fetcher
 from reglet.intake.iiif import fetch_picture, read_manifest
 from reglet.project.folder import SOURCES, Project
-from reglet.project.importing import MOST_PAGES
+from reglet.project.importing_scans import MOST_PAGES
 from reglet.project.names import file_name
 from reglet.project.progress import Progress
 from reglet.project.uploads import Upload

@@ -14,10 +14,11 @@ from reglet.formats.labels import TEXT_ROLES
 from reglet.page import Author, Line, Page, Point, Points, Region, RegionKind
 from reglet.project import layout_edits as edits
 from reglet.project.arranging import add_region, family, fresh_id, move_region, place_line, remove_regions
-from reglet.project.carrying import Held, human_lines
+from reglet.project.carrying import Held, carry_over, keep_ids, lines_of
 from reglet.project.correcting import find_line
 from reglet.project.errors import NotFoundError
 from reglet.project.geometry import Axis, around, core_of, outlines_of, shape_of
+from reglet.project.readers import adopt
 
 # In square pixels. What a cut or an overlap leaves below this is no region or line.
 _LEAST_AREA = 64
@@ -32,6 +33,8 @@ class Draft:
         self.unread: set[str] = set()
         #: People's lines that were taken off the page, and whose text must find its way back.
         self.lifted: list[Held] = []
+        #: The machine's lines that were taken off it.
+        self.dropped: list[Held] = []
 
     def apply(self, edit: edits.LayoutEdit) -> None:
         before = self._capitals()
@@ -39,6 +42,12 @@ class Draft:
         # A drop capital is read as the first letter of the line beside it.
         for outline in before ^ self._capitals():
             self.unread |= {line.id for line, _ in self._beside(Region("", outline)) if not line.is_human}
+
+    def take(self, reading: Page) -> None:
+        """Finish the page with a reading of what was to be found and read."""
+        new_lines = adopt(self.page, reading, self.emptied, self.unread)
+        keep_ids(self.dropped, [line for line in new_lines if line.id not in self.unread])
+        carry_over(self.lifted, self.page, new_lines)
 
     def _capitals(self) -> set[Points]:
         return {region.outline for region in self.page.regions if region.role == "drop-capital"}
@@ -77,7 +86,7 @@ class Draft:
         region.reading_direction = like.reading_direction
         self._retype(region, kind)
         add_region(self.page, region)
-        self._empty(region)
+        self.empty(region)
         self._give_way_to(region)
         if kind == "drop-capital" and (holder := next((own for _, own in self._beside(region)), None)):
             move_region(self.page, region.id, holder.id)
@@ -86,11 +95,10 @@ class Draft:
         if self._is_region(name):
             region = self._region(name)
             region.outline = outline
-            self._empty(region)
+            self.empty(region)
             self._give_way_to(region)
         else:
-            region = self._lift(name)
-            self._add_line(outline, region, name)
+            self._add_line(outline, self._lift(name))
 
     def _give_way_to(self, region: Region) -> None:
         shape, kin = shape_of(region.outline), {region.id, region.parent_id}
@@ -147,10 +155,13 @@ class Draft:
             first, *others = regions = [own for own in self.page.ordered_regions() if own.id in chosen]
             first.outline = self._outline(around(*(region.outline for region in regions)))
             for region in regions:
-                self._empty(region)
+                self.empty(region)
             remove_regions(self.page, [region.id for region in others])
         else:
-            outline = self._outline(around(*(find_line(self.page, name)[1].outline for name in names)))
+            outlines = [find_line(self.page, name)[1].outline for name in names]
+            if not all(outlines):
+                raise UsageError("these lines have no outlines yet", advice="Read the page first.")
+            outline = self._outline(around(*outlines))
             regions = list(map(self._lift, names))
             self._add_line(outline, regions[0])
             remove_regions(self.page, [region.id for region in regions if not region.lines])
@@ -165,7 +176,7 @@ class Draft:
         region.kind, region.role = (RegionKind.TEXT, kind) if is_text else (RegionKind(kind), None)
         region.subkind = region.label = None
         if was != (region.kind, kind == "drop-capital", True):
-            self._empty(region, with_cells=was[0] is RegionKind.TABLE)
+            self.empty(region, with_cells=was[0] is RegionKind.TABLE)
 
     def _delete(self, names: set[str]) -> None:
         for name in names:
@@ -189,7 +200,7 @@ class Draft:
 
     def _replace(self, region: Region, shape: BaseGeometry) -> None:
         """Let the pieces of this shape take the region's place, in the order in which they are read."""
-        self._empty(region)
+        self.empty(region)
         axis, sign = Axis.of(region), -1 if region.reading_direction == "right-to-left" else 1
         outlines = outlines_of(shape, _LEAST_AREA)
         outlines.sort(key=lambda own: axis.across(own).middle + sign * axis.along(own).middle)
@@ -202,11 +213,13 @@ class Draft:
             add_region(self.page, piece, last)
             self.emptied.add(last := piece.id)
 
-    def _empty(self, region: Region, *, with_cells: bool = False) -> None:
-        """A table's cells are found anew too."""
+    def empty(self, region: Region, *, with_cells: bool = False) -> None:
+        """Have its lines found anew, and a table's cells too."""
         has_cells = with_cells or region.kind is RegionKind.TABLE
         cells = family(self.page, [region.id]) - {region.id} if has_cells else set()
-        self.lifted += human_lines([region, *(own for own in self.page.regions if own.id in cells)])
+        holders = [region, *(own for own in self.page.regions if own.id in cells)]
+        self.lifted += lines_of(holders, human=True)
+        self.dropped += lines_of(holders, human=False)
         remove_regions(self.page, cells)
         region.lines = []
         self.emptied.add(region.id)
@@ -217,8 +230,8 @@ class Draft:
         self.lifted += [(line, region)] if line.is_human else []
         return region
 
-    def _add_line(self, outline: Points, like: Region, name: str = "") -> None:
-        line = Line(name or fresh_id("l"), outline, author=Author.MACHINE)
+    def _add_line(self, outline: Points, like: Region) -> None:
+        line = Line(fresh_id("l"), outline, author=Author.MACHINE)
         place_line(self.page, line, like)
         self.unread.add(line.id)
 

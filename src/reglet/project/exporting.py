@@ -1,5 +1,6 @@
 """A project as one file in any format. A line's text is a person's where there is one."""
 
+import shutil
 import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,6 +19,7 @@ from reglet.project.drafting import Draft
 from reglet.project.folder import CACHE, EXPORTS, Project
 from reglet.project.names import file_name, numbered
 from reglet.project.progress import Progress
+from reglet.text.wording import some_of
 
 #: Those after the books' come as a ZIP. "lines" is the corrected lines, as pairs of picture and text.
 FORMATS = (*BOOK_FORMATS, "page", "alto", "hocr", "lines")
@@ -32,6 +34,11 @@ def export(project: Project, format: str, *, modern: bool = False, progress: Pro
         raise InputError("there is nothing to export yet", advice="Read the pages first.")
     if damaged := next((page.problem for page in pages if page.problem), None):
         raise InputError(damaged, advice="Repair or remove that page.")
+    if format != "lines" and (unread := [page.name for page in pages if page.state in ("new", "segmented")]):
+        progress.finish("unread", f"Not read yet, and so without text: {some_of(unread)}.")
+    if format in ("pdf", "mets"):
+        for page in pages:
+            project.pages.scan(page.name)  # It names a missing one, with what to do in a project.
     with TemporaryDirectory(dir=project.subfolder(CACHE)) as scratch:
         folder = Path(scratch)
         if format in BOOK_FORMATS:
@@ -79,6 +86,9 @@ def _write_pages(project: Project, names: list[str], format: str, folder: Path, 
         for line in page.lines:
             line.words = [replace(word) for word in line.words]
         repair_outlines(page)
+        if page.image_name.startswith(f"../{PAGES_FOLDER}/"):
+            # A page of a PDF has its picture nowhere else.
+            shutil.copy(project.pages.scan(name), folder)
         page.image_name = PurePosixPath(page.image_name).name
         (folder / f"{name}{suffix}").write_bytes(write(page))
 

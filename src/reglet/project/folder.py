@@ -22,6 +22,7 @@ MODELS, PREPARED, EXPORTS, REMOVED = "models", "prepared", "exports", "removed"
 OWN_FOLDERS = (PAGES_FOLDER, MODELS, PREPARED, EXPORTS, REMOVED)
 CACHE = ".cache"
 
+_DATABASE = "workbench.sqlite"
 _DAMAGED = "Move it away. The pages keep their text, and only the history is lost."
 
 
@@ -41,7 +42,10 @@ class Project:
             self._create()
         read_settings(self.folder / SETTINGS_FILE)
         schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
-        self.database = Database(self.folder / "workbench.sqlite", schema, _DAMAGED)
+        is_lost = not (self.folder / _DATABASE).exists()
+        self.database = Database(self.folder / _DATABASE, schema, _DAMAGED)
+        if is_lost and self.listing(PAGES_FOLDER):
+            self.database.write("INSERT OR IGNORE INTO taken (path) VALUES ('')")
         self.pages = Pages(self.folder, self.database)
         self.subfolder(PAGES_FOLDER)
 

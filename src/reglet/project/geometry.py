@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from reglet.page import Box, Line, Point, Points, Region
+from reglet.formats.builder import enclosing
+from reglet.page import Line, Point, Points, Region
 
 
 class Span(NamedTuple):
@@ -94,7 +95,7 @@ def around(*outlines: Points) -> Points:
         pieces = outlines_of(shapely.union(closed, union))
     if len(pieces) > 1:
         pieces = outlines_of(union.convex_hull)
-    return pieces[0] if pieces else Box.around(point for outline in outlines for point in outline).corners
+    return pieces[0] if pieces else enclosing(outlines)
 
 
 def core_of(line: Line, axis: Axis) -> BaseGeometry:

@@ -38,7 +38,7 @@ class Propose:
 @dataclass(frozen=True)
 class Train:
     task: Task = "recognition"
-    base: str = ""
+    base: str | None = None
     voting: bool = False
     reread: bool = True
     kind: Literal["train"] = "train"

@@ -8,14 +8,16 @@ from tempfile import TemporaryDirectory
 
 from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.formats.reading import read_page
-from reglet.page import Page
-from reglet.project.carrying import carry_over, human_lines
+from reglet.formats.scaling import fit_to_size
+from reglet.page import Author, Page
+from reglet.project.carrying import carry_over, lines_of
 from reglet.project.drafting import Draft
 from reglet.project.errors import ConflictError, NotFoundError
+from reglet.project.fitting import fitted_page
 from reglet.project.folder import CACHE, Project
 from reglet.project.indexing import Change
 from reglet.project.layout_edits import LayoutEdit, Restore
-from reglet.project.readers import adopt, read_within, reading_settings
+from reglet.project.readers import read_within, reading_settings
 
 _ATTEMPTS = 5
 
@@ -46,7 +48,7 @@ def edit_layout(
     change = Change(user, edit.action)
     for _ in range(_ATTEMPTS):
         # Reading takes too long to lock others out. If they change the page meanwhile, it is done again.
-        old = project.pages.load(page)
+        old = fitted_page(project, page)
         if revision not in (None, layout_revision(old)):
             break
         new = (
@@ -73,7 +75,7 @@ def _edited(project: Project, page: Page, edit: LayoutEdit) -> Page:
     new, parts = draft.page, (draft.emptied, draft.unread)
     if any(parts):
         reading = read_within(reading_settings(project), project.pages.scan(page.name), new, *parts)
-        carry_over(draft.lifted, new, adopt(new, reading, *parts))
+        draft.take(reading)
     new.notices = [notice for notice in new.notices if notice != OWN_LAYOUT] + [OWN_LAYOUT]
     return new
 
@@ -87,16 +89,25 @@ def _restored(project: Project, page: Page, version: int) -> Page:
         old = read_page(Path(folder, "page.xml"))
     old.name = page.name
     old.notices = [notice for notice in old.notices if notice.stored]
-    query = "SELECT line FROM history WHERE page = ? AND id > ? AND what IN (?, ?, ?)"
-    typed = "correction", "back to the reading", "changed outside the workbench"
-    written = {row[0] for row in project.database.rows(query, page.name, rows[0]["history"], *typed)}
-    present = {line.id: line for line in page.lines}
-    same = {line.id for line in old.lines if line.id in present and present[line.id].outline == line.outline}
-    for region in old.regions:
-        region.lines = [
-            present[line.id] if line.id in same and (line.id in written or line.is_human) else line
-            for line in region.lines
-        ]
-    later = [held for held in human_lines(page.regions) if held[0].id in written - same]
-    carry_over(later, old, [line for line in old.lines if line.id not in same & written])
+    query = "SELECT 1 FROM history WHERE page = ? AND id > ? AND what IN (?, ?, ?, ?)"
+    writing = "correction", "back to the reading", "import", "changed outside the workbench"
+    old = fit_to_size(old, page.width, page.height) if old.image_name == page.image_name else old
+    if project.database.rows(query, page.name, rows[0]["history"], *writing):
+        _bring_up_to_date(old, page)
     return old
+
+
+def _bring_up_to_date(old: Page, page: Page) -> None:
+    """Give an earlier layout the text that people have on the page now."""
+    former, present = ({line.id: line for line in own.lines} for own in (old, page))
+    same = {name for name in former.keys() & present.keys() if former[name].outline == present[name].outline}
+    kept = {name for name in same if former[name].is_human or present[name].is_human}
+    for region in old.regions:
+        region.lines = [present[line.id] if line.id in kept else line for line in region.lines]
+    moved = [held for held in lines_of(page.regions, human=True) if held[0].id not in same]
+    carry_over(moved, old, [line for line in old.lines if line.id not in kept])
+    # A line that was only cut and joined again is as checked as it was.
+    unchanged = {(line.outline, line.text) for line in former.values() if line.author is Author.HUMAN}
+    for line in old.lines:
+        if line.author is Author.MIXED and line.id not in kept and (line.outline, line.text) in unchanged:
+            line.author = Author.HUMAN

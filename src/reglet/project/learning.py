@@ -1,10 +1,11 @@
 """Training on a project's corrections, and reading the rest again with the new model."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from typing import Literal
 
-from reglet.archive import opened_archive
+from reglet.archive import opened_archive, sha256_of
 from reglet.errors import InputError, ModelError
 from reglet.project.folder import MODELS, Project
 from reglet.project.progress import Progress
@@ -13,7 +14,11 @@ from reglet.project.reading import read_pages
 Task = Literal["recognition", "typography"]
 
 FEWEST_LINES = 10
+#: The names of those that a project trains itself.
+OWN_MODEL = r"(?:model|typography)-[0-9]+\.reglet"
 _VOTERS = 5
+#: About this share of a training lies between two checks.
+_ROUND = 0.08
 _SETTING = {"recognition": "model", "typography": "typography"}
 _USABLE = {"recognition": "author = 'human' AND text != ''", "typography": "author = 'human' AND is_styled"}
 
@@ -69,15 +74,23 @@ def train(
     project: Project,
     task: Task = "recognition",
     *,
-    base: str = "",
+    base: str | None = None,
     voting: bool = False,
     reread: bool = True,
     progress: Progress | None = None,
 ) -> Training:
-    """Learn from all corrected lines, starting from the shipped model or from `base`, and use the result."""
+    """Learn from all corrected lines, and use the result.
+
+    It starts from `base`, a model of the project or "" for the shipped one. By default that is the model
+    in use or, if the project has trained that one, the model that it started from.
+    """
     progress = progress or Progress()
     if "training" not in progress.notes:
-        progress.note(training=asdict(_train(project, task, base, voting, progress)))
+        progress.note(
+            training=asdict(
+                _train(project, task, _usual_base(project) if base is None else base, voting, progress)
+            )
+        )
     training = Training(**progress.notes["training"])
     if training.is_adopted:
         project.change_settings(**{_SETTING[task]: training.model})
@@ -87,6 +100,18 @@ def train(
             ]
             read_pages(project, waiting, "read", progress)
     return training
+
+
+def _usual_base(project: Project) -> str:
+    """One that has learnt the project's lines already could not be measured on any of them."""
+    name = project.settings.model
+    if not re.fullmatch(OWN_MODEL, name):
+        return name
+    with opened_archive(project.file(MODELS, name), None) as (card, _):
+        wanted = card["training"]["base_sha256"]
+    return next(
+        (own.name for own in models(project) if sha256_of(project.file(MODELS, own.name)) == wanted), ""
+    )
 
 
 def _train(project: Project, task: Task, base: str, voting: bool, progress: Progress) -> Training:
@@ -109,9 +134,9 @@ def _train(project: Project, task: Task, base: str, voting: bool, progress: Prog
 
     def advance(done: float, error: float | None) -> None:
         progress.advance("Training", round(1000 * done), 1000)
-        if error is not None and (
-            not curve or (done > curve[-1][0] and (error != curve[-1][1] or done > curve[-1][0] + 0.08))
-        ):
+        last, latest = curve[-1] if curve else (-1, None)
+        # The error changes once a round, or stays for one.
+        if error is not None and done > last + (_ROUND if error == latest else 0.001):
             curve.append([round(done, 3), error])
             progress.note(curve=curve)
 

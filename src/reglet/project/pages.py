@@ -22,6 +22,7 @@ from reglet.project.database import Connection, Database
 from reglet.project.errors import NotFoundError
 from reglet.project.indexing import Change, index_page
 from reglet.project.names import is_storable
+from reglet.project.wording import mark_outside_edits
 
 State = Literal["new", "segmented", "read", "in progress", "corrected", "damaged"]
 
@@ -108,6 +109,19 @@ class Pages:
             self._catch_up(connection, name)
             yield Edit(self, connection, name, self._read(name))
 
+    def add(self, page: Page, user: str) -> None:
+        with self._database.writing() as connection:
+            if not self.path(page.name).exists():
+                _pass_on_past(connection, page.name, f"{page.name}/removed")
+                self.write(connection, page, Change(user, "import"))
+
+    def rename(self, old: str, new: str) -> None:
+        with self._database.writing() as connection:
+            _pass_on_past(connection, new, f"{new}/removed")
+            _pass_on_past(connection, old, new)
+            connection.execute("UPDATE pages SET name = ? WHERE name = ?", (new, old))
+            self.path(old).rename(self.path(new))
+
     def write(self, connection: Connection, page: Page, change: Change) -> Page:
         """The file is on the disk before the index changes, and before anyone is told that it is saved."""
         path, before = self.path(page.name), self._stamp(page.name)
@@ -148,6 +162,7 @@ class Pages:
         page.name, page.notices = name, [notice for notice in page.notices if notice.stored]
         for line in page.lines:
             line.author = line.author or Author.MACHINE
+        mark_outside_edits(page)
         self._keep(stamp, page)
         return page
 
@@ -196,3 +211,9 @@ class Edit:
             (self.name, time.time(), change.user, change.what, content),
         )
         return cursor.lastrowid or 0
+
+
+def _pass_on_past(connection: Connection, name: str, heir: str) -> None:
+    """A page's past goes by its name, and must not fall to another page that gets that name."""
+    for table in ("history", "versions", "sample"):
+        connection.execute(f"UPDATE {table} SET page = ? WHERE page = ?", (heir, name))

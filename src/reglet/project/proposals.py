@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from reglet.correction import Corrector
 
 _OPEN = (
-    "FROM proposals JOIN lines ON lines.page = proposals.page AND lines.id = line"
+    "FROM proposals CROSS JOIN lines ON lines.page = proposals.page AND lines.id = line"
     " JOIN pages ON pages.id = lines.page WHERE author = 'machine' AND text = before AND NOT is_rejected"
 )
 

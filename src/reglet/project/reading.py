@@ -12,13 +12,14 @@ from reglet.files import DiskFullError
 from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.page import Author, Line, Page, RegionKind
 from reglet.project.arranging import rename
-from reglet.project.carrying import carry_over, human_lines
+from reglet.project.carrying import carry_over, keep_ids, lines_of
 from reglet.project.drafting import Draft
+from reglet.project.fitting import fitted_page
 from reglet.project.folder import PREPARED, Project
 from reglet.project.indexing import Change
 from reglet.project.layout import layout_revision
 from reglet.project.progress import Progress
-from reglet.project.readers import adopt, read_within, reader_for, reading_settings
+from reglet.project.readers import read_within, reader_for, reading_settings
 from reglet.settings import Settings
 
 #: "flow" finds the layout and reads it, but keeps a layout that was edited or imported.
@@ -76,7 +77,7 @@ def _outcomes(
     with Workers(max(1, usable_cores() - 1)) if len(names) > 1 else ThisProcess() as executor:
         for name in names:
             try:
-                page, scan = project.pages.load(name), project.pages.scan(name)
+                page, scan = fitted_page(project, name), project.pages.scan(name)
                 keeps_layout = page.regions and (
                     step == "read" or (step == "flow" and OWN_LAYOUT in page.notices)
                 )
@@ -106,15 +107,13 @@ def _read(task: _Task) -> Page:
 
 
 def _readable(page: Page) -> tuple[set[str], set[str]]:
-    """The regions without lines, and the lines that were not set aside as noise or corrected already."""
+    """The regions without outlined lines, and the lines that were not set aside as noise or corrected."""
     holders = {region.parent_id for region in page.regions}
     emptied = {
         region.id
         for region in page.regions
-        if region.kind in (RegionKind.TEXT, RegionKind.TABLE)
-        and not region.lines
-        and region.id not in holders
-        if region.role != "drop-capital"
+        if region.kind in (RegionKind.TEXT, RegionKind.TABLE) and region.role != "drop-capital"
+        if region.outline and region.id not in holders and not any(line.outline for line in region.lines)
     }
     lines = [line for region in page.regions for line in region.lines if line.text or region.role != "other"]
     return emptied, {
@@ -138,16 +137,17 @@ def _enter(project: Project, task: _Task, reading: Page, step: Step, user: str) 
 
 def _anew(current: Page, reading: Page, step: Step) -> Page:
     page = replace(reading, name=current.name, image_name=current.image_name)
-    names = {}
-    for line in page.lines:
-        line.author, former = Author.MACHINE, line.id
+    lines = {line.id: line for line in page.lines}
+    for line in lines.values():
+        line.author = Author.MACHINE
         if current.regions:
             rename(line)
-        names[former] = line.id
+    keep_ids(lines_of(current.regions, human=False), page.lines)
     page.notices = [
-        replace(own, element_id=names.get(own.element_id or "", own.element_id)) for own in page.notices
+        replace(own, element_id=lines[own.element_id].id) if own.element_id in lines else own
+        for own in page.notices
     ]
-    carry_over(human_lines(current.regions), page, page.lines)
+    carry_over(lines_of(current.regions, human=True), page, page.lines)
     if step == "segment":
         page.quality = None
         for line in page.lines:
@@ -157,16 +157,19 @@ def _anew(current: Page, reading: Page, step: Step) -> Page:
 
 
 def _reread(current: Page, seen: Page, reading: Page) -> Page:
-    page = Draft(current).page
+    page = (draft := Draft(current)).page
     emptied, unread = _readable(seen)
     outlines = {own.id: own.outline for own in seen.regions} | {own.id: own.outline for own in seen.lines}
-    emptied &= {region.id for region in page.regions if outlines.get(region.id) == region.outline}
+    emptied &= _readable(page)[0]
+    for region in [own for own in page.regions if own.id in emptied and outlines[own.id] == own.outline]:
+        draft.empty(region)
     lines: list[Line] = [own for own in page.lines if own.id in unread and outlines[own.id] == own.outline]
     read = {line.id: line for line in reading.lines}
     for line in lines:
         if line.is_human and line.machine_text is None and line.id in read:
             line.machine_text, line.confidence = read[line.id].text, read[line.id].confidence
-    adopt(page, reading, emptied, {line.id for line in lines if not line.is_human})
+    draft.unread = {line.id for line in lines if not line.is_human}
+    draft.take(reading)
     page.provenance, page.quality = reading.provenance, reading.quality
     page.language = page.language or reading.language
     return page

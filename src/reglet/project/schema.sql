@@ -75,7 +75,8 @@ CREATE TABLE IF NOT EXISTS proposals (
     is_rejected INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (page, line)
 );
-CREATE TABLE IF NOT EXISTS taken (path TEXT PRIMARY KEY, is_undecided INTEGER NOT NULL DEFAULT 0);
+-- The empty path says that this table was lost, and that all files count as taken.
+CREATE TABLE IF NOT EXISTS taken (path TEXT PRIMARY KEY, is_undecided INTEGER NOT NULL DEFAULT 0, page INTEGER);
 CREATE TABLE IF NOT EXISTS jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     request TEXT NOT NULL,

@@ -3,22 +3,18 @@
 import filecmp
 import os
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
 from os import PathLike
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Self
 
 from reglet.errors import InputError, UsageError
 from reglet.files import DiskFullError, partial_file, write_error
 from reglet.formats.names import document_name
-from reglet.imaging.suffixes import SCAN_SUFFIXES
 from reglet.project.folder import SOURCES, Project
 from reglet.project.names import numbered, relative_path
+from reglet.project.newcomers import SUFFIXES, ask_again, files_below
 
-TEXT_SUFFIXES = (".xml", ".alto", ".hocr")
-MODEL_SUFFIXES = (".reglet", ".corrector")
-SUFFIXES = (*SCAN_SUFFIXES, *TEXT_SUFFIXES, *MODEL_SUFFIXES)
 MOST_BYTES = 4_000_000_000
 #: So much of the disk stays free, so that corrections can still be saved.
 _RESERVE = 200_000_000
@@ -34,7 +30,7 @@ class Upload:
     def __init__(self, project: Project, path: str, size: int = 0, most_bytes: int = MOST_BYTES) -> None:
         self._project, self._path, self._most = project, relative_path(path), most_bytes
         if not path.lower().endswith(SUFFIXES):
-            advice = "Add JPEG, PNG, TIFF, JPEG 2000, WebP or PDF scans, PAGE, ALTO or hOCR text, or a model."
+            advice = "Add scans, PDFs, PAGE, ALTO or hOCR files, or models. Unpack a ZIP first."
             raise UsageError("is of a kind that a project does not take", path, advice)
         self._folder, self._size = project.subfolder(SOURCES), 0
         self._check(size, size)
@@ -67,7 +63,7 @@ class Upload:
         targets = (folder / f"{name}{self._path.name[len(stem) :]}" for name in numbered(stem))
         try:
             self._file.close()
-            with self._project.database.writing() as connection:
+            with self._project.database.writing():
                 target = next(
                     own
                     for own in targets
@@ -75,10 +71,9 @@ class Upload:
                 )
                 if not target.exists():
                     self._partial.replace(target)
-                # Adding a file again is asking for it again, though it failed or its page was removed.
-                connection.execute("DELETE FROM taken WHERE path = ?", (within(self._project, target),))
         except OSError as error:
             raise write_error(error, str(self._path)) from error
+        ask_again(self._project, target)
         return target
 
     def _check(self, size: int, to_come: int) -> None:
@@ -91,50 +86,26 @@ class Upload:
             raise DiskFullError("does not fit on the disk", str(self._path), "Free some space.")
 
 
-def within(project: Project, path: Path) -> str:
-    return path.relative_to(project.folder).as_posix()
-
-
 def copy_in(project: Project, source: str | PathLike[str]) -> None:
     """Copy a file, or a folder with its subfolders. What lies in the project already stays where it is."""
     root = Path(source).resolve()
     if not root.exists():
         raise UsageError("does not exist", source, "Check the path.")
-    if root.is_relative_to(project.folder):
-        return
-    files = (
-        [file for file in files_below(root) if not file.is_relative_to(project.folder)]
-        if root.is_dir()
-        else [root]
-    )
-    if not files:
+    if not (files := list(files_below(root)) if root.is_dir() else [root]):
         raise UsageError("holds no scans, text or models", source, "Check the path.")
     for file in files:
-        name = PurePosixPath(*file.relative_to(root.parent).parts)
-        try:
-            size = file.stat().st_size
-            with file.open("rb") as content, Upload(project, str(name), size, size) as upload:
-                while piece := content.read(1 << 22):
-                    upload.write(piece)
-                upload.finish()
-        except OSError as error:
-            raise InputError(f"cannot be read ({error.strerror})", file, "Check its permissions.") from error
+        if not file.is_relative_to(project.folder):
+            _copy(project, file, file.relative_to(root.parent).as_posix())
+        elif root.is_relative_to(project.folder):
+            ask_again(project, file)
 
 
-def files_below(root: Path, passed_over: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Those that a project can use. Of an OCR4all project: its scans, and its pages' XML and pictures."""
-    for place, folders, names in os.walk(root):
-        folder = Path(place)
-        if is_ocr4all(folder):
-            folders[:], names = ["input", "processing"], []
-        elif folder.name == "processing" and is_ocr4all(folder.parent):
-            folders.clear()
-        hidden = (".", "__MACOSX")
-        folders[:] = [
-            own for own in folders if not (own.startswith(hidden) or (folder == root and own in passed_over))
-        ]
-        yield from (folder / name for name in names if name[0] != "." and name.lower().endswith(SUFFIXES))
-
-
-def is_ocr4all(folder: Path) -> bool:
-    return (folder / "input").is_dir() and (folder / "processing").is_dir()
+def _copy(project: Project, file: Path, name: str) -> None:
+    try:
+        size = file.stat().st_size
+        with file.open("rb") as content, Upload(project, name, size, size) as upload:
+            while piece := content.read(1 << 22):
+                upload.write(piece)
+            upload.finish()
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", file, "Check its permissions.") from error

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reglet.editing.words import NewWord, regroup
-from reglet.page import Author, Line, Region, TextStyle, Word
+from reglet.page import Author, Line, Page, Region, TextStyle, Word
 from reglet.project.geometry import Axis, Span
 from reglet.text.bidi import is_right_to_left
 from reglet.text.graphemes import graphemes
@@ -27,6 +27,15 @@ def reworded(line: Line, region: Region, text: str, author: Author, styles: Styl
         author=author,
         machine_text=None if author is Author.MACHINE else beneath,
     )
+
+
+def mark_outside_edits(page: Page) -> None:
+    """Reglet's readings agree with their words. Where one does not, somebody has typed in another program."""
+    for line in page.lines if page.provenance and page.provenance.software == "Reglet" else ():
+        if line.words and line.author is Author.MACHINE:
+            read = " ".join([word.text for word in line.words])
+            if read != line.text and read.replace(" ", "") != line.text.replace(" ", ""):
+                line.author, line.machine_text = Author.MIXED, read
 
 
 def styles_of(line: Line) -> list[TextStyle | None]:

@@ -13,6 +13,7 @@ from reglet.page import Author, Line, Page, Point, Region
 from reglet.project import proposals
 from reglet.project.correcting import find_line, revision_of
 from reglet.project.errors import NotFoundError
+from reglet.project.fitting import fitted_page
 from reglet.project.folder import PREPARED, Project
 from reglet.project.layout import layout_revision
 from reglet.project.layout_edits import type_of
@@ -108,6 +109,11 @@ class LineViewer:
 
 
 def page_view(project: Project, name: str) -> PageView:
+    notices = []
+    try:
+        fitted_page(project, name)
+    except RegletError as error:
+        notices.append(project.describe(error))
     viewer = LineViewer(project, name)
     page = viewer.page
     regions = [
@@ -119,7 +125,13 @@ def page_view(project: Project, name: str) -> PageView:
     prepared = sorted(file for file in project.listing(f"{PREPARED}/{name}") if file.endswith(".png"))
     is_own = OWN_LAYOUT in page.notices
     return PageView(
-        viewer.summary, viewer.picture, layout_revision(page), regions, _notices(page), is_own, prepared
+        viewer.summary,
+        viewer.picture,
+        layout_revision(page),
+        regions,
+        notices + _notices(page),
+        is_own,
+        prepared,
     )
 
 

@@ -12,9 +12,9 @@ from typing import Self
 from reglet.formats.project_folder import is_project
 from reglet.project import jobs
 from reglet.project.folder import CACHE, SOURCES, Project
-from reglet.project.importing import new_files
 from reglet.project.job_requests import ImportFiles, Request
 from reglet.project.names import file_name, numbered
+from reglet.project.newcomers import new_files
 from reglet.project.pictures import Scans
 from reglet.project.runner import Runner
 from reglet.project.uploads import MOST_BYTES

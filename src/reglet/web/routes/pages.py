@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from reglet.page import Line
 from reglet.project import correcting, layout, proposals
-from reglet.project.importing import remove_pages
+from reglet.project.importing import remove_pages, rename_page
 from reglet.project.layout_edits import LayoutEdit
 from reglet.project.pages import PageSummary
 from reglet.web.context import PageName, TheProject, User
@@ -24,6 +24,10 @@ class Correction(BaseModel):
     is_checked: bool = True
     #: That of the line which the text was typed over.
     revision: str
+
+
+class Renaming(BaseModel):
+    name: str
 
 
 class LayoutChange(BaseModel):
@@ -65,6 +69,11 @@ def remove(names: list[str], project: TheProject) -> None:
 @router.get("/{page}")
 def page(project: TheProject, name: PageName) -> PageView:
     return page_view(project, name)
+
+
+@router.patch("/{page}", status_code=204)
+def rename(given: Renaming, project: TheProject, name: PageName) -> None:
+    rename_page(project, name, given.name)
 
 
 @router.put("/{page}/lines/{line}", responses={409: {"model": Saved}})

@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 
 from reglet.project import learning, proposals
 from reglet.project.folder import EXPORTS
-from reglet.project.importing import undecided_files
 from reglet.project.layout_edits import REGION_TYPES
+from reglet.project.newcomers import SUFFIXES, undecided_files
 from reglet.project.settings import KEYBOARD, ProjectSettings
-from reglet.project.uploads import SUFFIXES, Upload
+from reglet.project.uploads import Upload
 from reglet.web.context import TheProject, TheWorkbench
 
 router = APIRouter()
@@ -32,7 +32,7 @@ class ProjectView:
     styled_lines: int
     proposals: int
     #: Files whose text may be a person's or a machine's.
-    undecided: int
+    undecided: list[str]
     can_train: bool
     fewest_training_lines: int
     region_types: list[str]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from reglet.errors import UsageError
+from reglet.errors import RegletError, UsageError
+from reglet.project.folder import Project
 from reglet.version import __version__
 from reglet.web.accounts import LONGEST_NAME, LONGEST_PASSWORD, SESSION_LIFE
 from reglet.web.context import TheWorkbench, cookie_name, signed_in
@@ -36,7 +37,7 @@ class Credentials(BaseModel):
 def session(request: Request, workbench: TheWorkbench) -> Session:
     user = signed_in(request, workbench)
     served = {} if user is None else workbench.open_to(user)
-    return Session(__version__, user, [ProjectLink(key, own.project.title) for key, own in served.items()])
+    return Session(__version__, user, [ProjectLink(key, _title(own.project)) for key, own in served.items()])
 
 
 @router.post("/session", status_code=204)
@@ -56,3 +57,11 @@ def sign_out(request: Request, response: Response, workbench: TheWorkbench) -> N
     if workbench.accounts:
         workbench.accounts.sign_out(request.cookies.get(cookie_name(request), ""))
     response.delete_cookie(cookie_name(request))
+
+
+def _title(project: Project) -> str:
+    """One project's damaged settings must not keep anybody from the others."""
+    try:
+        return project.title
+    except RegletError:
+        return project.folder.name
