@@ -107,7 +107,6 @@ def save_times(tab, count):
 
 
 def in_browser(tab, address, first_page):
-    tab.wait_for_selector(".card")
     times = []
     for _ in range(7):
         tab.goto(f"{address}p/book/", wait_until="commit")

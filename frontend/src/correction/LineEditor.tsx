@@ -30,6 +30,9 @@ interface Props extends Setting {
   onMove: (step: number) => void;
 }
 
+export const pictureOf = (project: string, line: Line) =>
+  `${address(project, "pages", line.page, "lines", line.id, "picture")}?v=${line.picture}`;
+
 export function LineEditor({
   line,
   number,
@@ -106,11 +109,7 @@ export function LineEditor({
       <div className="body">
         <div className="picture" dir={line.right_to_left ? "rtl" : undefined}>
           {line.outline.length > 0 && (
-            <img
-              src={`${address(project, "pages", line.page, "lines", line.id, "picture")}?v=${line.picture}`}
-              alt={`${label} as it is printed`}
-              draggable={false}
-            />
+            <img src={pictureOf(project, line)} alt={`${label} as it is printed`} draggable={false} />
           )}
         </div>
         {labelling && text ? (

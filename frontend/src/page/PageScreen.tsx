@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { queryClient } from "../api/cache";
 import { pageQuery, usePages, useProject, useStartJob } from "../api/queries";
+import { pictureOf } from "../correction/LineEditor";
 import { LayoutEditor } from "../layout/LayoutEditor";
 import { Dialog } from "../parts/Dialog";
 import { IconButton, Title, useShortcuts, Waiting } from "../parts/parts";
@@ -20,6 +21,22 @@ const TABS = [
   ["history", "History"],
 ];
 
+// In milliseconds. The page that is shown goes first.
+const READ_AHEAD_DELAY = 300;
+const LINES_IN_VIEW = 9;
+// A larger scan would push the one that is shown out of the server's memory.
+const MOST_PIXELS_AHEAD = 30e6;
+
+async function readAhead(project: string, id: number): Promise<void> {
+  const page = await queryClient
+    .fetchQuery({ ...pageQuery(project, id), staleTime: 10_000 })
+    .catch(() => undefined);
+  if (!page || page.summary.width * page.summary.height > MOST_PIXELS_AHEAD) return;
+  for (const line of page.regions.flatMap(({ lines }) => lines).slice(0, LINES_IN_VIEW)) {
+    new Image().src = pictureOf(project, line);
+  }
+}
+
 export function PageScreen({ id, tab = "" }: { id: number; tab?: string }) {
   const project = useProject();
   const pages = usePages().data ?? [];
@@ -34,9 +51,12 @@ export function PageScreen({ id, tab = "" }: { id: number; tab?: string }) {
   const hrefOf = (own: number, to = tab) => `/pages/${own}${to && `/${to}`}`;
   const turn = (to?: { id: number }) => to && navigate(hrefOf(to.id));
   useShortcuts({ PageUp: () => turn(previous), PageDown: () => turn(next) }, true);
+  const [nextId, shownId] = [next?.id, page?.summary.id];
   useEffect(() => {
-    if (next && page) queryClient.prefetchQuery({ ...pageQuery(project, next.id), staleTime: 10_000 });
-  }, [project, next, page]);
+    if (nextId === undefined || shownId === undefined) return;
+    const timer = setTimeout(readAhead, READ_AHEAD_DELAY, project, nextId);
+    return () => clearTimeout(timer);
+  }, [project, nextId, shownId]);
 
   const lines =
     page?.regions.flatMap((region) => region.lines).filter(({ text, revision }) => text || revision) ?? [];

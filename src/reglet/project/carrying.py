@@ -24,8 +24,8 @@ from reglet.text.keys import keys_of
 Held = tuple[Line, Region]
 _Token = tuple[str, TextStyle | None]
 
-# In heights of a line: by so much may the two outlines of one line differ at either end.
-_SLACK = 0.3
+# In heights of a line. A word whose middle lies so far outside a line is still that line's.
+_SLACK, _HALF_A_LETTER = 0.3, 0.15
 
 
 @dataclass
@@ -73,7 +73,10 @@ def keep_ids(former: Sequence[Held], new_lines: Sequence[Line]) -> None:
     for line, region in former:
         axis = Axis.of(region, line)
         for number in free.intersection(tree.query(core_of(line, axis), "intersects").tolist()):
-            if _is_same_row(line, new_lines[number], axis) and _shift(line, new_lines[number], axis) < _SLACK:
+            if (
+                _is_same_row(line, new_lines[number], axis)
+                and _shift(line, new_lines[number], axis) < _HALF_A_LETTER
+            ):
                 rename(new_lines[number], line.id)
                 free.remove(number)
                 break
@@ -133,7 +136,9 @@ def _share_out(line: Line, axis: Axis, partners: list[_Target]) -> bool:
     for target in takers:
         # Tools draw outlines more or less tightly, which matters only if other letters now end the line.
         ends_alike = _ends(target.line.text) == _ends(line.text)
-        target.is_whole &= len(takers) == 1 and (ends_alike or _shift(line, target.line, axis) < _SLACK)
+        target.is_whole &= len(takers) == 1 and (
+            ends_alike or _shift(line, target.line, axis) < _HALF_A_LETTER
+        )
         target.sources.append(line)
     return True
 
