@@ -16,7 +16,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import reglet
-from benchmarks.compare import REGLET, Cost, compile_reglet, measure
+from benchmarks.compare import REGLET, compile_reglet, measure
 from reglet.correction.examples import train_corrector_file
 from reglet.evaluation.typography import evaluate_typography
 from reglet.formats import read_page
@@ -79,7 +79,7 @@ def lay_out(folders: list[Path], pages: int, work: Path) -> None:
         for suffix, letters in ((".gt.txt", r"\S"), (".txt", r"[^\sf]")):
             (work / "styles" / (stem + suffix)).write_text(re.sub(letters, "a", texts[-1]), "utf-8")
     (work / "book.txt").write_text("\n".join(texts), "utf-8")
-    # Sixty lines are usual for a training, as twenty pages are for the rest.
+    # Thirty lines make a small training, as ten pages make a small job for the rest.
     count = max(15, 3 * pages)
     reglet.export_lines(sorted((work / "gt").glob("*.xml"))[: count // 5], work / "cut")
     for path in sorted((work / "cut").glob("*_*.*"))[: 2 * count]:
@@ -93,16 +93,16 @@ def time_call(name: str, folder: Path) -> float:
         return sum(os.times()[:4]) - before
 
 
-def time_command(name: str, folder: Path) -> Cost:
+def time_command(name: str, folder: Path) -> float:
     with chdir(folder):
         shutil.rmtree("read" if name == "ocr" else "out", ignore_errors=True)
-        return measure([*REGLET, *shlex.split(f"{name} {TASKS[name][0]}")], name in _VERDICTS)
+        return measure([*REGLET, *shlex.split(f"{name} {TASKS[name][0]}")], name in _VERDICTS).cpu
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("truth", type=Path, nargs="+")
-    parser.add_argument("--pages", type=int, default=200)
+    parser.add_argument("--pages", type=int, default=100)
     parser.add_argument("--only", default=",".join(TASKS))
     parser.add_argument("--no-calls", dest="calls", action="store_false")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the inputs for further runs")
@@ -113,17 +113,12 @@ def main() -> None:
         for folder in folders:
             if not folder.exists():
                 lay_out(options.truth, int(folder.name), folder)
-        titles = ["Command", "Small", "Large", *["Call, small", "Call, large"] * options.calls, "MB, large"]
+        titles = ["Command", "Small", "Large", *["Call, small", "Call, large"] * options.calls]
         print("|", " | ".join(titles), "|\n" + "|---" * len(titles) + "|")
-        # Commands come first, as a child's peak memory is never below that of this process.
-        costs = {}
         for name in options.only.split(","):
-            costs[name] = [time_command(name, folder) for folder in folders]
-            print(name, *costs[name], file=sys.stderr)
-        for name, (small, large) in costs.items():
+            commands = [time_command(name, folder) for folder in folders]
             calls = [time_call(name, folder) for folder in (folders[0], *folders) if options.calls][1:]
-            figures = " | ".join(f"{seconds:.2f}" for seconds in (small.cpu, large.cpu, *calls))
-            print(f"| `{name}` | {figures} | {large.megabytes:.0f} |", flush=True)
+            print(f"| `{name}` |", *(f"{seconds:.2f} |" for seconds in commands + calls), flush=True)
 
 
 if __name__ == "__main__":
