@@ -1,4 +1,4 @@
-"""Take the manual's screenshots, on a book that is set for them. Usage: python -m recipes.screenshots FONTS"""
+"""Take the manual's screenshots, on a book set for them. Usage: python -m recipes.screenshots FONTS"""
 
 import io
 import random
