@@ -10,7 +10,7 @@ def test_marks_stay_with_their_letter():
 
 
 def test_the_fast_path_takes_no_character_that_combines():
-    for text in (f"a{chr(code) * 2}\n" for code in range(0x10000) if not 0x3400 <= code < 0xA000):
+    for text in (f"a{chr(code) * 2}\u0308\n" for code in range(0x10000) if not 0x3400 <= code < 0xA000):
         assert graphemes(text) == regex.findall(r"\X", text)
 
 

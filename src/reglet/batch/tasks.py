@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reglet.batch import kept
-from reglet.batch.inputs import OVERLAY_SUFFIX
-from reglet.batch.output import PAGE_SUFFIXES
 from reglet.batch.stamps import content_of, recipe_of
 from reglet.errors import InputError, ModelError
 from reglet.formats import OUTPUT_FORMATS, read_page
@@ -32,7 +30,7 @@ class Job(NamedTuple):
     recipe: str
     formats: tuple[str, ...] = ()
     overlay: bool = False
-    #: Of all files that a page gets.
+    #: Of all files that a page gets: the formats in their order, and then the overlay.
     suffixes: tuple[str, ...] = ()
     keeps_page: bool = False
     returns_page: bool = False
@@ -121,19 +119,17 @@ def _result(task: PageTask, scan: "Scan", page: Page, scan_content: str) -> Page
     job = task.job
     page.image_name = os.path.basename(task.path)  # noqa: PTH119
     contents = {}
-    for name in job.formats:
+    for name, suffix in zip(job.formats, job.suffixes, strict=False):
         if name == "pdf":
             from reglet.export import page_pdf
 
-            contents[PAGE_SUFFIXES[name]] = page_pdf(
-                page, Path(task.path), task.frame, job.settings.max_megapixels
-            )
+            contents[suffix] = page_pdf(page, Path(task.path), task.frame, job.settings.max_megapixels)
         else:
-            contents[PAGE_SUFFIXES[name]] = OUTPUT_FORMATS[name].write(page)
+            contents[suffix] = OUTPUT_FORMATS[name].write(page)
     if job.overlay:
         from reglet.overlay import draw_overlay
 
-        contents[OVERLAY_SUFFIX] = draw_overlay(page, scan.grey)
+        contents[job.suffixes[-1]] = draw_overlay(page, scan.grey)
     packed = kept.pack(page) if job.keeps_page else None
     returned = page if job.returns_page else None
     return PageResult(contents, page.notices, _findings(page), scan_content, packed, returned)

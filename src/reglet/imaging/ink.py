@@ -40,7 +40,7 @@ def to_ink(grey: Pixels, levels: tuple[int, int] | None = None, faintest: int = 
 @lru_cache(maxsize=4096)
 def _ink_table(ink: int, paper: int, faintest: int) -> bytes:
     amounts = np.rint(np.arange(paper, paper - 256, -1) * (255 / (paper - ink)))
-    return (np.minimum(amounts, 255) * (amounts > faintest)).astype(np.uint8).tobytes()
+    return bytes((np.minimum(amounts, 255) * (amounts > faintest)).astype(np.uint8))
 
 
 def otsu_threshold(grey: Pixels) -> int:

@@ -46,7 +46,7 @@ def _polygons(ink: Pixels) -> list[Floats]:
 
     tracer = contourpy.contour_generator(z=np.pad(ink, 1), line_type="Separate")
     # A little under a half, so that pixels which share only a corner are joined.
-    if not (outlines := tracer.lines(0.499)):
+    if not (outlines := list(map(np.asarray, tracer.lines(0.499)))):
         return []
     numbers = np.arange(len(outlines)).repeat(list(map(len, outlines)))
     rings = shapely.linearrings(np.concatenate(outlines) - 0.5, indices=numbers)
