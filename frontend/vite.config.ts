@@ -12,9 +12,6 @@ export default defineConfig({
     rolldownOptions: {
       onLog: (level, log, usual) => log.code === "MODULE_LEVEL_DIRECTIVE" || usual(level, log),
       output: {
-        entryFileNames: "workbench.js",
-        chunkFileNames: "[name].js",
-        assetFileNames: "[name][extname]",
         codeSplitting: { groups: [{ name: "libraries", test: /node_modules/ }] },
       },
     },

@@ -8,6 +8,7 @@ from lxml import etree
 
 from reglet.errors import InputError, UsageError
 from reglet.formats import read_page
+from reglet.formats.page_writer import write_page_xml
 from reglet.page import Author, Box
 from reglet.project import (
     ConflictError,
@@ -48,6 +49,7 @@ def test_any_text_comes_back_from_the_file_with_its_words_on_the_line(project, t
     saved = correct_line(project, "page", read.id, text)
     stored = next(line for line in read_page(project.pages.path("page")).lines if line.id == read.id)
     assert (stored.text, stored.author, revision_of(stored)) == (saved.text, Author.HUMAN, revision_of(saved))
+    assert len(project.pages.path("page").read_bytes()) == len(write_page_xml(project.pages.load("page")))
     assert [word.text for word in stored.words] == saved.text.split()
     box = Box.around(read.outline)
     assert all(box.left - 9 <= x <= box.right + 9 for word in stored.words for x, _ in word.outline)

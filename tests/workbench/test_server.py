@@ -1,3 +1,4 @@
+import re
 import shutil
 import socket
 import subprocess
@@ -54,7 +55,8 @@ def test_the_workbench_opens_from_a_link_and_allows_no_foreign_script(client):
         "/p/book/train", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
     )
     assert answer.is_success and "default-src 'self'" in answer.headers["Content-Security-Policy"]
-    assert client.get("/static/workbench.js").headers["Content-Type"].startswith("text/javascript")
+    script = re.search(r'src="(.*?\.js)"', answer.text)[1]
+    assert client.get(script).headers["Content-Type"].startswith("text/javascript")
 
 
 @pytest.mark.parametrize(

@@ -47,8 +47,18 @@ class Ids:
     def __init__(self) -> None:
         self._taken: set[str] = set()
         self._repeats: dict[str, int] = {}
+        #: Whether none has had to be changed yet.
+        self.are_as_asked = True
+
+    def take(self, elements: Sequence[Line | Word]) -> bool:
+        """Claim IDs that are known to be valid: all of them, or none if one is taken."""
+        wanted = [element.id for element in elements]
+        if is_free := self._taken.isdisjoint(wanted):
+            self._taken.update(wanted)
+        return is_free
 
     def claim(self, wanted: str) -> str:
+        asked = wanted
         if not (wanted.isidentifier() and wanted.isascii()) and not _VALID_ID.fullmatch(wanted):
             wanted = _NOT_IN_ID.sub("_", wanted)
             if not (wanted[:1].isalpha() or wanted[:1] == "_"):
@@ -58,6 +68,7 @@ class Ids:
             self._repeats[wanted] = self._repeats.get(wanted, 1) + 1
             granted = f"{wanted}_{self._repeats[wanted]}"
         self._taken.add(granted)
+        self.are_as_asked &= granted == asked
         return granted
 
 

@@ -33,13 +33,18 @@ _ILLEGIBLE = ' comments="illegible"'
 _THOUSANDTHS = [f"{step / 1000:g}" for step in range(1001)]
 
 
-def write_page_xml(page: Page) -> bytes:
-    return _PageWriter(page).write()
+#: By a line's ID: the line, its place in its region, and its markup.
+WrittenLines = dict[str, tuple[Line, int, str]]
+
+
+def write_page_xml(page: Page, written: WrittenLines | None = None) -> bytes:
+    """`written` spares the work on lines that an earlier call wrote, if lines are replaced, never changed."""
+    return _PageWriter(page, {} if written is None else written).write()
 
 
 class _PageWriter:
-    def __init__(self, page: Page) -> None:
-        self.page = page
+    def __init__(self, page: Page, written: WrittenLines) -> None:
+        self.page, self.written = page, written
         self.canvas = Canvas(page)
         self.ids = Ids()
         self.out: list[str] = []
@@ -116,6 +121,10 @@ class _PageWriter:
         out.append(f"</{name}>")
 
     def _line(self, line: Line, index: int) -> None:
+        known = self.written.get(line.id)
+        if known and known[0] is line and known[1] == index and self.ids.take([line, *line.words]):
+            self.out.append(known[2])
+            return
         remarks = _remarks("primaryLanguage", line.language, _structure(line.label))
         remarks += _ILLEGIBLE if line.illegible else ""
         start = (
@@ -123,7 +132,9 @@ class _PageWriter:
         )
         if len(line.baseline) > 1:
             start += f'<Baseline points="{self.canvas.points(line.baseline)}"/>'
-        self.out += [start, *map(self._word, line.words), f"{_layers(line)}</TextLine>"]
+        self.out.append("\n".join([start, *map(self._word, line.words), f"{_layers(line)}</TextLine>"]))
+        if self.ids.are_as_asked:
+            self.written[line.id] = line, index, self.out[-1]
 
     def _word(self, word: Word) -> str:
         custom = ""

@@ -78,7 +78,7 @@ def correct_line(
     Give the `revision_of` the line that you saw, and you overwrite nobody.
     """
     text, wanted = _checked(text, styles)
-    change = Change(user, "back to the reading" if text is None else "correction", is_to_text=True)
+    change = Change(user, "back to the reading" if text is None else "correction", "text")
     with project.pages.editing(page) as edit:
         try:
             region, old = find_line(edit.page, line)

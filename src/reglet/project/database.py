@@ -57,7 +57,7 @@ class Database:
                 connection = self._idle.pop()
             except IndexError:
                 connection = sqlite3.connect(
-                    self._path, _PATIENCE, isolation_level=None, check_same_thread=False
+                    self._path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False
                 )
                 connection.row_factory = sqlite3.Row
                 connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;")

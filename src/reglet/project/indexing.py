@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from statistics import fmean, mode
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from reglet.page import Author, Line, Page
 from reglet.project.database import Connection
@@ -18,8 +18,8 @@ SEAM = 200
 class Change(NamedTuple):
     user: str
     what: str
-    #: Whether only the text of lines differs.
-    is_to_text: bool = False
+    #: A change to the text of lines alone, a reading by Reglet, or anything else.
+    kind: Literal["text", "reading", "other"] = "other"
 
 
 class _Row(NamedTuple):

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from itertools import count
 from pathlib import PurePath, PurePosixPath
 from unicodedata import normalize
 
 from reglet.errors import UsageError
-from reglet.formats.names import document_name
+from reglet.formats.names import document_name, natural_key
 
 # These say nothing of which book or volume a file belongs to.
 _PLAIN_FOLDERS = frozenset(("sources", "input", "processing", "page", "alto", "images", "scans", "xml"))
@@ -43,6 +44,12 @@ def page_name(path: PurePath) -> str:
     folders = [part for part in path.parent.parts if part.lower() not in _PLAIN_FOLDERS]
     name = normalize("NFC", "-".join([*folders, document_name(path)]))
     return name.encode()[-_LONGEST_NAME:].decode(errors="ignore").lstrip(". ") or "page"
+
+
+@lru_cache(maxsize=1 << 15)
+def order_of(name: str) -> tuple[str, ...]:
+    """The key by which pages are sorted."""
+    return tuple(natural_key(name))
 
 
 def numbered(name: str) -> Iterator[str]:

@@ -13,15 +13,14 @@ from typing import Literal
 
 from reglet.errors import InputError
 from reglet.files import write_atomically, write_error
-from reglet.formats.names import natural_key
-from reglet.formats.page_writer import write_page_xml
+from reglet.formats.page_writer import WrittenLines, write_page_xml
 from reglet.formats.project_folder import PAGE_SUFFIX, PAGES_FOLDER, stated_scan
 from reglet.formats.reading import read_page
 from reglet.page import Author, Page
 from reglet.project.database import Connection, Database
 from reglet.project.errors import NotFoundError
 from reglet.project.indexing import Change, index_page
-from reglet.project.names import is_storable
+from reglet.project.names import is_storable, order_of
 from reglet.project.wording import mark_outside_edits
 
 State = Literal["new", "segmented", "read", "in progress", "corrected", "damaged"]
@@ -58,6 +57,8 @@ class Pages:
         self._project, self._folder, self._database = project, project / PAGES_FOLDER, database
         self._kept: OrderedDict[str, tuple[str, Page]] = OrderedDict()
         self._keeping = threading.Lock()
+        #: The page that was last written, on which a person will probably correct the next line too.
+        self._written: tuple[str, WrittenLines] = "", {}
 
     def path(self, name: str) -> Path:
         return self._folder / f"{name}{PAGE_SUFFIX}"
@@ -66,7 +67,7 @@ class Pages:
         """All pages, in the order of their names."""
         self.refresh()
         found = [PageSummary(*row) for row in self._database.rows(_SUMMARY)]
-        return sorted(found, key=lambda page: natural_key(page.name))
+        return sorted(found, key=lambda page: order_of(page.name))
 
     def summary(self, page: int | str) -> PageSummary:
         """By ID or by name."""
@@ -98,7 +99,7 @@ class Pages:
             name = file.removesuffix(PAGE_SUFFIX)
             if name != file and is_storable(file) and file[0] != "." and (stamp := self._stamp(name)):
                 present[name] = stamp
-        for name in sorted({name for name, _ in indexed.items() ^ present.items()}, key=natural_key):
+        for name in sorted({name for name, _ in indexed.items() ^ present.items()}, key=order_of):
             with self._database.writing() as connection:
                 self._catch_up(connection, name)
 
@@ -124,15 +125,17 @@ class Pages:
 
     def write(self, connection: Connection, page: Page, change: Change) -> Page:
         """The file is on the disk before the index changes, and before anyone is told that it is saved."""
+        written = self._written[1] if change.kind == "text" and self._written[0] == page.name else {}
+        self._written = page.name, written
         path, before = self.path(page.name), self._stamp(page.name)
-        write_atomically(path, write_page_xml(page), durable=True)
+        write_atomically(path, write_page_xml(page, written), durable=True)
         if before and path.stat().st_mtime_ns <= (then := int(before.split()[0])):
             # Some disks keep time to two seconds, and other processes must see that the file has changed.
             os.utime(path, ns=(then + _COARSEST_TICK,) * 2)
         stamp = self._stamp(page.name)
-        if change.is_to_text:
+        if change.kind == "text":
             self._keep(stamp, page)
-        else:
+        elif change.kind == "other":
             page = self._read(page.name)  # Writing may respell IDs and clip outlines.
         index_page(connection, page, stamp, change)
         return page

@@ -123,7 +123,7 @@ def _readable(page: Page) -> tuple[set[str], set[str]]:
 
 def _enter(project: Project, task: _Task, reading: Page, step: Step, user: str) -> None:
     """The reading was made of the page as it was. What people have done since prevails."""
-    change = Change(user, "layout found anew" if task.is_anew else "reading")
+    change = Change(user, "layout found anew" if task.is_anew else "reading", "reading")
     with project.pages.editing(task.page.name) as edit:
         current = edit.page
         is_changed = current is not task.page and layout_revision(current) != layout_revision(task.page)

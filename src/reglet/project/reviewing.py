@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reglet.formats.names import natural_key
 from reglet.page import Line
 from reglet.project.folder import Project
+from reglet.project.names import order_of
 from reglet.training.selection import LEAST_CONFIDENCE, Candidate, choose
 
 _CANDIDATES_A_LINE = 30
@@ -51,7 +51,7 @@ def queue(project: Project, count: int = 30) -> list[Place]:
     rows += project.database.rows(
         f"{query} coalesce(confidence, 0) < ? LIMIT ?", LEAST_CONFIDENCE, wanted - len(rows)
     )
-    names = sorted({row[0] for row in rows}, key=natural_key)
+    names = sorted({row[0] for row in rows}, key=order_of)
     places = {name: place for place, name in enumerate(names)}
     candidates = [
         Candidate(places[name], Line(line, (), text, confidence=sure)) for name, line, text, sure in rows

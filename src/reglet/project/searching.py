@@ -10,12 +10,12 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from reglet.errors import UsageError
-from reglet.formats.names import natural_key
 from reglet.page import Page, Points
 from reglet.project.correcting import find_line
 from reglet.project.database import Connection
 from reglet.project.folder import Project
 from reglet.project.indexing import SEAM
+from reglet.project.names import order_of
 from reglet.project.search_keys import BROKEN, END, MAYBE, SPACE, letters, tokens
 from reglet.project.wording import word_starts
 from reglet.text.hyphens import HYPHENS
@@ -75,7 +75,7 @@ def search(
         rows = connection.execute(
             "SELECT id, name, opening, closing, running_length FROM pages JOIN streams ON id = page"
         ).fetchall()
-        rows.sort(key=lambda row: natural_key(row["name"]))
+        rows.sort(key=lambda row: order_of(row["name"]))
         found = [_hits(connection, term, rows) for term in terms]
         complete = [row["id"] for row in rows if all(row["id"] in own for own in found)]
         names = {row["id"]: row["name"] for row in rows}

@@ -4,10 +4,11 @@ import json
 import mimetypes
 from collections.abc import Collection
 from pathlib import Path
+from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 from starlette.types import Scope
@@ -17,9 +18,10 @@ from reglet.project.errors import ConflictError, NotFoundError
 from reglet.project.uploads import TooLargeError
 from reglet.text.wording import printable
 from reglet.web.accounts import SignInError, TooManyAttemptsError
-from reglet.web.context import served_project
+from reglet.web.context import TheWorkbench, served_project, signed_in
 from reglet.web.guard import Guard
 from reglet.web.routes import audit, jobs, pages, pictures, project, review, session
+from reglet.web.routes.pictures import FOR_GOOD
 from reglet.web.workbench import Workbench
 
 _HERE = Path(__file__).parent
@@ -55,16 +57,21 @@ def create_app(workbench: Workbench, names: Collection[str] = ()) -> FastAPI:
 
 
 class _Assets(StaticFiles):
-    """Their names stay from release to release, so the browser asks whether its copy is still good."""
-
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
-        response.headers["Cache-Control"] = "no-cache"
+        # Only scripts and styles have the hash of their content in their names.
+        response.headers["Cache-Control"] = FOR_GOOD if path.endswith((".js", ".css")) else "max-age=3600"
         return response
 
 
-def _shell() -> FileResponse:
-    return FileResponse(_HERE / "static" / "index.html")
+async def _shell(request: Request, workbench: TheWorkbench) -> Response:
+    """The browser is told to fetch the overview's data while it still loads the scripts that ask for it."""
+    served = {} if (user := signed_in(request, workbench)) is None else workbench.open_to(user)
+    paths = {f"/p/{key}{end}": key for key in served for end in ("", "/")}
+    key = next(iter(served)) if request.url.path == "/" and len(served) == 1 else paths.get(request.url.path)
+    wanted = ["session", *([f"projects/{quote(key)}/pages"] if key else ())]
+    links = ", ".join(f"</api/{path}>; rel=preload; as=fetch; crossorigin" for path in wanted)
+    return HTMLResponse((_HERE / "static" / "index.html").read_bytes(), headers={"Link": links})
 
 
 def _refuse(request: Request, error: Exception) -> JSONResponse:

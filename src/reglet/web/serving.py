@@ -1,6 +1,7 @@
 """`reglet.serve`."""
 
 import errno
+import gc
 import socket
 import ssl
 import threading
@@ -97,6 +98,8 @@ def serve(
         on_ready(address)
         if browser and not accounts:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        # Modules live to the end, and searching them for garbage would stall a request now and then.
+        gc.freeze()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

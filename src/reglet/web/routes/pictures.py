@@ -13,11 +13,11 @@ from reglet.web.context import PageName, TheProject, TheWorkbench
 router = APIRouter(prefix="/pages/{page}", default_response_class=Response)
 
 _Place = Annotated[int, Path(ge=0, le=10_000)]
-_FOR_GOOD = "private, max-age=31536000, immutable"
+FOR_GOOD = "private, max-age=31536000, immutable"
 
 
 def jpeg(content: bytes, key: str = "") -> Response:
-    return Response(content, media_type="image/jpeg", headers={"Cache-Control": _FOR_GOOD} if key else None)
+    return Response(content, media_type="image/jpeg", headers={"Cache-Control": FOR_GOOD} if key else None)
 
 
 @router.get("/thumbnail")
