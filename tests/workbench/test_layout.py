@@ -4,7 +4,7 @@ import pytest
 
 from reglet.errors import UsageError
 from reglet.page import Author, Box, RegionKind
-from reglet.project import ConflictError, correct_line, edit_layout, history, layout_revision, read_pages
+from reglet.project import ConflictError, add, correct_line, edit_layout, history, layout_revision, read_pages
 from reglet.project import layout_edits as edits
 
 
@@ -238,3 +238,20 @@ def test_no_edit_but_deleting_costs_a_word_that_a_person_wrote(state, project, c
         )
         assert len({line.id for line in state.page.lines}) == len(state.page.lines)
     assert "[schema" not in (report := command("validate", project.folder).stdout) and "[self-" not in report
+
+
+def test_a_drawn_drop_capital_joins_its_word_and_stays_through_a_rereading(empty, shared):
+    add(empty, [shared / "bench/pages/early/730277879_0191.jpg"])
+    read_pages(empty)
+    name, capital = "730277879_0191", Box(172, 920, 252, 1002)
+
+    def first_line():
+        return next(line for line in empty.pages.load(name).lines if "holland i" in line.text)
+
+    beside = Box.around(first_line().outline)._replace(left=capital.right, top=950)
+    edit_layout(empty, name, edits.Reshape(first_line().id, list(beside.corners)))
+    assert first_line().text.startswith("euh")
+    edit_layout(empty, name, edits.DrawRegion(list(capital.corners), "drop-capital"))
+    for _ in range(2):
+        assert first_line().text[0].isupper() and first_line().text[1:4] == "euh"
+        read_pages(empty, step="read")

@@ -43,9 +43,10 @@ export function LayoutEditor({ page }: { page: Page }) {
   const reshaping = useMemo(() => outline && new Reshaping(outline), [outline]);
   const holds = (region: Region) => [region, ...region.lines].some(({ id }) => ids.includes(id));
   const region = page.regions.find(holds) ?? page.regions.find(({ id }) => id === lastRegion);
-  const corrected = selected
-    .flatMap((own) => ("lines" in own ? own.lines : [own]))
-    .filter(({ revision }) => revision);
+  const isChosen = (...names: (string | null)[]) => names.some((name) => name && ids.includes(name));
+  const corrected = page.regions.flatMap(({ id, parent, lines }) =>
+    lines.filter((line) => line.revision && isChosen(line.id, id, parent)),
+  );
 
   const setTool = (tool: Tool) =>
     setDrawing({ tool, sketch: tool === "select" ? undefined : new Sketch(tool === "cut") });

@@ -15,7 +15,7 @@ from reglet.files import open_atomically
 from reglet.formats.outlines import repair_outlines
 from reglet.formats.output import OUTPUT_FORMATS
 from reglet.formats.project_folder import PAGES_FOLDER
-from reglet.project.drafting import Draft
+from reglet.project.draft import Draft
 from reglet.project.folder import CACHE, EXPORTS, Project
 from reglet.project.names import file_name, numbered
 from reglet.project.progress import Progress

@@ -11,7 +11,7 @@ from reglet.formats.reading import read_page
 from reglet.formats.scaling import fit_to_size
 from reglet.page import Author, Page
 from reglet.project.carrying import carry_over, lines_of
-from reglet.project.drafting import Draft
+from reglet.project.editor import Editor
 from reglet.project.errors import ConflictError, NotFoundError
 from reglet.project.fitting import fitted_page
 from reglet.project.folder import CACHE, Project
@@ -70,7 +70,7 @@ def versions(project: Project, page: str, limit: int = 200) -> list[Version]:
 
 
 def _edited(project: Project, page: Page, edit: LayoutEdit) -> Page:
-    draft = Draft(page)
+    draft = Editor(page)
     draft.apply(edit)
     new, parts = draft.page, (draft.emptied, draft.unread)
     if any(parts):

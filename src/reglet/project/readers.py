@@ -14,6 +14,8 @@ from reglet.settings import Settings
 if TYPE_CHECKING:
     from reglet.pipeline import Reader
 
+_CAPITAL_LINES = 10
+
 
 def reading_settings(project: Project) -> Settings:
     settings = project.settings
@@ -40,15 +42,15 @@ def read_within(
 
     regions = []
     for region in page.regions:
-        lines = [line for line in region.lines if line.id in unread]
+        # A drop capital goes to the first of the lines beside it, so those above a line take part.
+        wanted = [line.id in unread for line in region.lines]
+        lines = [
+            line for place, line in enumerate(region.lines) if any(wanted[place : place + _CAPITAL_LINES])
+        ]
         if region.id in emptied or (region.role == "drop-capital" and not region.lines):
             regions.append(region)
         elif lines:
-            # A drop capital goes to the first of the lines beside it, so that one must take part.
-            regions.append(
-                replace(region, lines=[own for own in region.lines[:4] if own not in lines] + lines)
-            )
-            regions[-1].lines.sort(key=region.lines.index)
+            regions.append(replace(region, lines=lines))
         elif emptied and region.lines:
             # One line is enough to keep the region's print from being found as another's.
             regions.append(replace(region, lines=region.lines[:1]))

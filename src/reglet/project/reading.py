@@ -13,7 +13,7 @@ from reglet.formats.project_folder import OWN_LAYOUT
 from reglet.page import Author, Line, Page, RegionKind
 from reglet.project.arranging import rename
 from reglet.project.carrying import carry_over, keep_ids, lines_of
-from reglet.project.drafting import Draft
+from reglet.project.draft import Draft
 from reglet.project.fitting import fitted_page
 from reglet.project.folder import PREPARED, Project
 from reglet.project.indexing import Change

@@ -14,6 +14,9 @@ from reglet.project.folder import Project
 
 # In seconds. Another process may queue a job too.
 _LOOK_INTERVAL = 2
+_NEXT = f"SELECT min(id) FROM jobs WHERE {jobs.UNFINISHED}"
+# -P keeps files of the working folder, which may be the project, from being imported.
+_COMMAND = sys.executable, "-P", "-m", "reglet.project.job_process"
 
 
 class Runner:
@@ -44,24 +47,13 @@ class Runner:
             self._wake.clear()
             # A full disk must not end the runner: jobs go on once there is room.
             with suppress(RegletError, OSError):
-                if (
-                    number := self._project.database.rows(
-                        f"SELECT min(id) FROM jobs WHERE {jobs.UNFINISHED}"
-                    )[0][0]
-                ) and self._do(number):
+                ((number,),) = self._project.database.rows(_NEXT)
+                if number and self._do(number):
                     continue
             self._wake.wait(_LOOK_INTERVAL)
 
     def _do(self, number: int) -> bool:
-        # -P keeps files of the working folder, which may be the project, from being imported.
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "reglet.project.job_process",
-            str(self._project.folder),
-            str(number),
-        ]
+        command = [*_COMMAND, str(self._project.folder), str(number)]
         environment = {"OMP_NUM_THREADS": str(max(1, usable_cores() - 1))} | dict(os.environ)
         flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
         with subprocess.Popen(

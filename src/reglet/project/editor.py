@@ -1,7 +1,6 @@
-"""A page's layout after an edit, before anything is read again."""
+"""What each edit does to a page's layout, before anything is read again."""
 
 from collections.abc import Sequence
-from copy import copy, deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -11,43 +10,26 @@ from shapely.geometry.base import BaseGeometry
 
 from reglet.errors import UsageError
 from reglet.formats.labels import TEXT_ROLES
-from reglet.page import Author, Line, Page, Point, Points, Region, RegionKind
+from reglet.page import Author, Line, Point, Points, Region, RegionKind
 from reglet.project import layout_edits as edits
 from reglet.project.arranging import add_region, family, fresh_id, move_region, place_line, remove_regions
-from reglet.project.carrying import Held, carry_over, keep_ids, lines_of
+from reglet.project.carrying import Held
 from reglet.project.correcting import find_line
+from reglet.project.draft import Draft
 from reglet.project.errors import NotFoundError
 from reglet.project.geometry import Axis, around, core_of, outlines_of, shape_of
-from reglet.project.readers import adopt
 
 # In square pixels. What a cut or an overlap leaves below this is no region or line.
 _LEAST_AREA = 64
 
 
-class Draft:
-    def __init__(self, page: Page) -> None:
-        regions = [replace(region, lines=list(map(copy, region.lines))) for region in page.regions]
-        self.page = replace(page, regions=regions, order=deepcopy(page.order), notices=list(page.notices))
-        #: The regions whose lines are to be found, and the lines that are to be read.
-        self.emptied: set[str] = set()
-        self.unread: set[str] = set()
-        #: People's lines that were taken off the page, and whose text must find its way back.
-        self.lifted: list[Held] = []
-        #: The machine's lines that were taken off it.
-        self.dropped: list[Held] = []
-
+class Editor(Draft):
     def apply(self, edit: edits.LayoutEdit) -> None:
         before = self._capitals()
         self._apply(edit)
         # A drop capital is read as the first letter of the line beside it.
         for outline in before ^ self._capitals():
             self.unread |= {line.id for line, _ in self._beside(Region("", outline)) if not line.is_human}
-
-    def take(self, reading: Page) -> None:
-        """Finish the page with a reading of what was to be found and read."""
-        new_lines = adopt(self.page, reading, self.emptied, self.unread)
-        keep_ids(self.dropped, [line for line in new_lines if line.id not in self.unread])
-        carry_over(self.lifted, self.page, new_lines)
 
     def _capitals(self) -> set[Points]:
         return {region.outline for region in self.page.regions if region.role == "drop-capital"}
@@ -212,17 +194,6 @@ class Draft:
             piece = replace(region, id=fresh_id("r"), outline=outline, lines=[], cell=None)
             add_region(self.page, piece, last)
             self.emptied.add(last := piece.id)
-
-    def empty(self, region: Region, *, with_cells: bool = False) -> None:
-        """Have its lines found anew, and a table's cells too."""
-        has_cells = with_cells or region.kind is RegionKind.TABLE
-        cells = family(self.page, [region.id]) - {region.id} if has_cells else set()
-        holders = [region, *(own for own in self.page.regions if own.id in cells)]
-        self.lifted += lines_of(holders, human=True)
-        self.dropped += lines_of(holders, human=False)
-        remove_regions(self.page, cells)
-        region.lines = []
-        self.emptied.add(region.id)
 
     def _lift(self, name: str) -> Region:
         region, line = find_line(self.page, name)
