@@ -34,7 +34,7 @@ export function App() {
                   </li>
                 ))}
               </ul>
-              {session.user && <SignOut user={session.user} />}
+              {session.user && <SignOut user={session.user} hasText />}
             </main>
           )}
         </Route>

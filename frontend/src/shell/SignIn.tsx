@@ -43,7 +43,7 @@ export function SignIn() {
   );
 }
 
-export function SignOut({ user }: { user: string }) {
+export function SignOut({ user, hasText }: { user: string; hasText?: boolean }) {
   const signOut = useMutation({
     mutationFn: async () => {
       await outbox.flush();
@@ -55,7 +55,7 @@ export function SignOut({ user }: { user: string }) {
   });
   return (
     <IconButton label={`Sign out ${user}`} className="bare" onClick={() => signOut.mutate()}>
-      <LogOut />
+      <LogOut /> {hasText && `Sign out ${user}`}
     </IconButton>
   );
 }

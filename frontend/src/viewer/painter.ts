@@ -54,14 +54,15 @@ export class Painter {
     }
   }
 
-  /** At the outline's upper left, as it shows. */
+  /** To the left of the outline as it shows: at its top or, for one as low as a line, its middle. */
   label(outline: Outline, text: string, colour: string): void {
     const { context } = this;
     const box = boxOf(outline);
     if (!overlaps(box, this.seen)) return;
     const one = this.toScreen.transformPoint({ x: box.left, y: box.top });
     const other = this.toScreen.transformPoint({ x: box.right, y: box.bottom });
-    const [x, y] = [Math.min(one.x, other.x), Math.min(one.y, other.y)];
+    const height = Math.abs(other.y - one.y);
+    const [x, y] = [Math.min(one.x, other.x), Math.min(one.y, other.y) + (height < 80 ? height / 2 - 8 : 0)];
     context.font = "600 11px system-ui, sans-serif";
     const width = context.measureText(text).width + 8;
     context.fillStyle = colour;

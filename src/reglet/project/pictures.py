@@ -94,10 +94,19 @@ class ZoomableScan:
         along, across = np.array(list(map(axis.place, line.outline))).T
         drops = across - np.interp(along, *baseline.T)
         margin = 0.12 * float(np.ptp(drops)) + 1
+        top = drops.min() - margin
+        if (
+            (place := region.lines.index(line))
+            and line.baseline
+            and (above := region.lines[place - 1].baseline)
+        ):
+            # Where letters touch, an outline takes in much of the line above, which would only confuse.
+            pitch = axis.across(line.baseline).middle - axis.across(above).middle
+            top = max(top, -0.88 * pitch) if pitch > -top / 2 else top
         ends = along.min() - 2 * margin, along.max() + 2 * margin
         knots = [ends[0], *(place for place in baseline[:, 0] if ends[0] < place < ends[1]), ends[1]]
         course = list(zip(knots, np.interp(knots, *baseline.T), strict=True))
-        return _jpeg(self._cutting(axis, course, Span(drops.min() - margin, drops.max() + margin)))
+        return _jpeg(self._cutting(axis, course, Span(top, drops.max() + margin)))
 
 
 class Scans:
