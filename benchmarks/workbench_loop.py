@@ -122,9 +122,11 @@ def main():
     parser.add_argument("book", type=Path)
     parser.add_argument("--lines", type=int, default=120)
     parser.add_argument("--query", default="Wasser")
+    parser.add_argument("--typed", default="raw", help="the profile by which the scholar types the truth")
     options = parser.parse_args()
     scans = sorted(options.book.glob("*.jpg"))
-    truths = {scan.stem: read_page(scan.with_suffix(".xml")).text.split("\n") for scan in scans}
+    spell = load_profile(options.typed).normalise
+    truths = {scan.stem: spell(read_page(scan.with_suffix(".xml")).text).split("\n") for scan in scans}
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, chromium() as browser:
         outcome = run_loop(Tab(browser, server.address), folder, scans, truths, options.lines, options.query)
     unseen = [name for name in truths if name not in outcome.typed]
