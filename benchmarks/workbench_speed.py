@@ -125,6 +125,12 @@ def in_browser(tab, address, first_page):
         tab.wait_for_timeout(500)
         times.append(timed(tab, press("PageDown"), f"loaded('.picture img[src*=\"/{page}/\"]')"))
     show("Turning a page", times)
+    times = []
+    for page in range(first_page + 30, first_page + 100, 7):
+        tab.wait_for_timeout(500)
+        jump = f"history.pushState(null, '', '/p/book/pages/{page}')"
+        times.append(timed(tab, jump, f"loaded('.picture img[src*=\"/{page}/\"]')"))
+    show("Going to a far page", times)
     tab.wait_for_timeout(500)
     show("Saving a line", save_times(tab, 20))
     tab.go("Search")

@@ -119,7 +119,8 @@ def main() -> None:
             for name, count in zip(names, (99, 99, 12), strict=False):
                 for line in project.pages.load(name).lines[:count]:
                     true = process.extractOne(line.text, truths[name], scorer=Levenshtein.distance)[0]
-                    correct_line(project, name, line.id, true)
+                    # This scholar keeps the ligature ch, which gives the training a rule to learn.
+                    correct_line(project, name, line.id, true.replace("ch", "\uf502"))
         with Server(folder) as server, chromium() as browser:
             _tour(Tab(browser, server.address))
 

@@ -135,7 +135,9 @@ function Course({ job }: { job: Job }) {
           {settings?.[setting] === training.model || isActive(job) ? (
             <p>
               The project reads with {training.model}.{" "}
-              {training.held_out < 20 && "So few lines give only a rough figure."}
+              {training.is_adopted && training.after > (training.before ?? 1)
+                ? "On so few lines, a rise as small as this may be chance. Settings can take it out of use."
+                : training.held_out < 20 && "So few lines give only a rough figure."}
             </p>
           ) : (
             <div className="notice row">
