@@ -88,7 +88,7 @@ class Tab:
 
     def on_scan(self, size, point):
         """Where a pixel of the scan is on the screen, while the whole of it is shown."""
-        box = self.page.locator(".viewer").bounding_box()
+        box = self.page.locator(".viewer > canvas").bounding_box()
         scale = min(box["width"] / size[0], box["height"] / size[1])
         return (
             box["x"] + box["width"] / 2 + scale * (point[0] - size[0] / 2),

@@ -12,7 +12,7 @@ export default defineConfig({
     rolldownOptions: {
       onLog: (level, log, usual) => log.code === "MODULE_LEVEL_DIRECTIVE" || usual(level, log),
       output: {
-        codeSplitting: { groups: [{ name: "libraries", test: /node_modules/ }] },
+        codeSplitting: { groups: [{ name: "libraries", test: /node_modules.(?!openseadragon)/ }] },
       },
     },
     chunkSizeWarningLimit: 1000,

@@ -74,7 +74,15 @@ def _shoot(tab: Tab, name: str) -> None:
     Image.open(io.BytesIO(tab.screenshot())).save(_PICTURES / f"{name}.webp", quality=82, method=6)
 
 
-def _tour(tab: Tab) -> None:
+def _keep_ligatures(folder: str) -> None:
+    """The shipped model reads this type well already, so this gives the training a rule to learn."""
+    with Project(folder) as project:
+        for page in project.pages.summaries():
+            for line in (line for line in project.pages.load(page.name).lines if line.is_human):
+                correct_line(project, page.name, line.id, line.text.replace("ch", "\uf502"))
+
+
+def _tour(tab: Tab, folder: str) -> None:
     _shoot(tab, "pages")
     tab.button("Read 2 new pages").click()
     tab.wait_for_job("Reading")
@@ -92,6 +100,7 @@ def _tour(tab: Tab) -> None:
     _shoot(tab, "layout")
     tab.go("Evaluate")
     _shoot(tab, "evaluate")
+    _keep_ligatures(folder)
     tab.go("Train")
     tab.button("Train on my corrections").click()
     tab.wait_for_job("Training")
@@ -119,10 +128,9 @@ def main() -> None:
             for name, count in zip(names, (99, 99, 12), strict=False):
                 for line in project.pages.load(name).lines[:count]:
                     true = process.extractOne(line.text, truths[name], scorer=Levenshtein.distance)[0]
-                    # This scholar keeps the ligature ch, which gives the training a rule to learn.
-                    correct_line(project, name, line.id, true.replace("ch", "\uf502"))
+                    correct_line(project, name, line.id, true)
         with Server(folder) as server, chromium() as browser:
-            _tour(Tab(browser, server.address))
+            _tour(Tab(browser, server.address), folder)
 
 
 if __name__ == "__main__":

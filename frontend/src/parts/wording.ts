@@ -12,7 +12,11 @@ export function fileSize(bytes: number): string {
 }
 
 /** Signs that would show as nothing by themselves. */
-export const visible = (text: string) => text.replaceAll(" ", "␣").replace(/^\p{M}/u, "◌$&") || "∅";
+export const visible = (text: string) =>
+  text
+    .replaceAll(" ", "␣")
+    .replace(/\p{Co}/gu, "‹$&›")
+    .replace(/^\p{M}/u, "◌$&") || "∅";
 
 /** They tell signs apart that look alike, such as a ligature and its letters. */
 export const codePoints = (text: string) =>

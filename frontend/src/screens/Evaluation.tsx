@@ -73,8 +73,8 @@ export function Evaluation() {
               </tbody>
             </table>
             <p className="quiet">
-              ␣ is a space, and ∅ nothing. Lines from Review are the hardest, so their figure is higher than
-              the book's.
+              ␣ is a space, ∅ nothing, and ‹ › mark a private-use sign such as a ligature. Lines from Review
+              are the hardest, so their figure is higher than the book's.
             </p>
           </section>
           {shown ? (
